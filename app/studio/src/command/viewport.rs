@@ -5,6 +5,8 @@ use shadepad_sketch::project::Shape;
 
 const RATIOS: [[u32; 2]; 7] = [[16, 9], [21, 9], [4, 3], [1, 1], [4, 5], [2, 3], [9, 16]];
 const SIZES: [[u32; 2]; 6] = [[640, 360], [1280, 720], [1920, 1080], [3840, 2160], [512, 512], [1080, 1080]];
+/// The size of an export unless the user chooses another. The image beside the editor has its proportions.
+pub(crate) const EXPORT_SIZE: [u32; 2] = [1920, 1080];
 pub(crate) const RENDER_SCALES: [f32; 5] = [0.25, 0.5, 0.75, 1.0, 2.0];
 
 #[derive(Clone, Debug, PartialEq)]

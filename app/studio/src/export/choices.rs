@@ -5,6 +5,8 @@ use shadepad_engine::export::Settings;
 use shadepad_engine::player::Player;
 use shadepad_sketch::project::Shape;
 
+use crate::command::viewport::EXPORT_SIZE;
+
 /// The length that is suggested for a sketch that has none.
 pub(super) const DEFAULT_SECONDS: f64 = 10.0;
 
@@ -32,7 +34,7 @@ impl Default for Choices {
     fn default() -> Self {
         let Settings { is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = Settings::default();
         Self {
-            size: super::DEFAULT_SIZE,
+            size: EXPORT_SIZE,
             shape: Shape::Automatic,
             frame_rate: None,
             range: [0.0, DEFAULT_SECONDS],
@@ -57,7 +59,7 @@ impl Choices {
     /// Gives the size the proportions of the sketch's shape, whenever that is new.
     pub(super) fn adopt_shape(&mut self, shape: Shape) {
         if std::mem::replace(&mut self.shape, shape) != shape {
-            self.size = Shape::Ratio(shape.ratio().unwrap_or(super::DEFAULT_SIZE)).reshape(self.size);
+            self.size = Shape::Ratio(shape.ratio().unwrap_or(EXPORT_SIZE)).reshape(self.size);
         }
     }
 

@@ -17,6 +17,7 @@ use super::choices::{Choices, DEFAULT_SECONDS};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
+use crate::command::viewport::EXPORT_SIZE;
 use crate::edit::first_free;
 use crate::handover::Format;
 use crate::theme;
@@ -252,7 +253,7 @@ impl Form {
             }
             // The height follows the width, and can then be typed over. In an MP4 it is even, as H.264 needs.
             if size[0] != width {
-                let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(super::DEFAULT_SIZE);
+                let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(EXPORT_SIZE);
                 let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
                 let step = if extension == "mp4" { 2.0 } else { 1.0 };
                 size[1] = (step * (height / step).round()).clamp(step, LONGEST_SIDE.into()) as u32;

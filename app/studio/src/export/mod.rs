@@ -28,9 +28,6 @@ use super::handover::Format;
 use super::theme;
 use super::widgets::{Notice, note};
 
-/// The size of an export unless the user chooses another. The image beside the editor has its proportions.
-pub(crate) const DEFAULT_SIZE: [u32; 2] = [1920, 1080];
-
 /// The card of a simulation's run-up may be at the bottom of the image too.
 const ABOVE_RUN_UP: f32 = 52.0;
 const REFRESH: Duration = Duration::from_millis(200);

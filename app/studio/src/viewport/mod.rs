@@ -38,9 +38,8 @@ use self::sizing::{Sizing, letterbox, to_vec};
 use self::timings::Timings;
 use self::view::View;
 pub(crate) use self::view::{Annotations, DebugLayer, MARKS};
-use super::command::viewport::{Action, offered_shapes};
+use super::command::viewport::{Action, EXPORT_SIZE, offered_shapes};
 use super::command::{Command, Status};
-use super::export;
 use super::texture_ref::TextureRef;
 use super::thumbnails::Thumbnails;
 
@@ -49,7 +48,7 @@ pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     /// While the output window is open, the sketch is drawn to fit that, and the viewport scales the image.
     pub output_size: Option<[u32; 2]>,
-    /// The viewport shows a hold or a cross-fade, as there is no output window to do that.
+    /// The viewport shows a cross-fade, as there is no output window to do that.
     pub shows_mixer: bool,
     /// The editor is open beside or under the viewport, so the automatic shape is that of an export.
     pub is_beside_editor: bool,
@@ -196,11 +195,7 @@ impl Viewport {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         // An export has the size of the video or the photo, so the window has to show the same part of it.
         let is_free = self.sizing.shape == Shape::Automatic && output.is_none();
-        let ratio = if is_free {
-            player.footage_size().or(self.is_beside_editor.then_some(export::DEFAULT_SIZE))
-        } else {
-            None
-        };
+        let ratio = if is_free { player.footage_size().or(self.is_beside_editor.then_some(EXPORT_SIZE)) } else { None };
         let sizing = ratio.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
