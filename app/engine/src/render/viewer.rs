@@ -130,13 +130,30 @@ impl Viewer {
 
     /// Fills the scissor rectangle of `pass`. A multisampled texture is not drawn.
     pub fn draw(&mut self, gpu: &Gpu, placement: Placement, display: &DisplayOptions, pass: &mut RenderPass) {
+        let Some((uniforms, pipeline, group)) = self.bind(gpu, placement, display) else { return };
+        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Makes what [`Self::draw`] would need, so that it creates nothing later.
+    pub fn prepare(&mut self, gpu: &Gpu, placement: Placement, display: &DisplayOptions) {
+        self.bind(gpu, placement, display);
+    }
+
+    fn bind(
+        &mut self,
+        gpu: &Gpu,
+        placement: Placement,
+        display: &DisplayOptions,
+    ) -> Option<(Uniforms, RenderPipeline, wgpu::BindGroup)> {
         let texture = placement.texture;
         if texture.description.samples > 1 {
-            return;
+            return None;
         }
         let placement = Placement { layer: placement.layer.min(texture.size()[2] - 1), ..placement };
         let uniforms = uniforms(placement, display);
-        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
         let step = Vec2::from(uniforms.step);
         let entry_point = match self.format {
             Self::RAW => "raw",
@@ -156,15 +173,14 @@ impl Viewer {
         if self.groups.len() >= 3 && !self.groups.contains_key(&key) {
             self.groups.clear();
         }
-        pass.set_pipeline(&key.1);
+        let pipeline = key.1.clone();
         let group = self.groups.entry(key).or_insert_with_key(|(view, pipeline)| {
             let resources = [(0, wgpu::BindingResource::TextureView(view)), (1, self.uniforms.as_entire_binding())];
             let entries = &resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
             let layout = &pipeline.get_bind_group_layout(0);
             gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
         });
-        pass.set_bind_group(0, &*group, &[]);
-        pass.draw(0..3, 0..1);
+        Some((uniforms, pipeline, group.clone()))
     }
 }
 

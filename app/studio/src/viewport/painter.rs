@@ -76,7 +76,14 @@ impl Painter {
             if min.x < max.x && min.y < max.y {
                 pass.set_scissor_rect(min.x as u32, min.y as u32, (max.x - min.x) as u32, (max.y - min.y) as u32);
                 let (origin, size) = (glam::vec2(image.min.x, image.min.y), glam::vec2(image.width(), image.height()));
-                viewer.draw(gpu, Placement { texture, layer: view.layer, origin, size }, display, pass);
+                let placement = Placement { texture, layer: view.layer, origin, size };
+                viewer.draw(gpu, placement, display, pass);
+                // Any frame may turn out slow, and then the screen's copy is shown.
+                if player.screen().is_ok_and(|screen| std::ptr::eq(screen, texture))
+                    && let Some(copy) = player.renderer.replaced_screen().filter(|copy| copy.size() == texture.size())
+                {
+                    viewer.prepare(gpu, Placement { texture: copy, ..placement }, display);
+                }
             }
         }
     }
