@@ -59,6 +59,14 @@ fn constants_are_baked_with_their_values_and_keyframes() {
 }
 
 #[test]
+fn a_sampler_that_a_constant_condition_rules_out_is_baked() {
+    let declarations = "const bool PLAIN = true; uniform sampler2D a, b; float tap() { return texture(b, vec2(0)).r; }";
+    let code = shader(declarations, "PLAIN ? 0.5 : texture(a, vec2(0)).r, PLAIN || tap() > 0.5, 0, 1");
+    let text = bake(&Folder::with(&[("a.frag", &code)]), "a.frag", "");
+    assert!(text.contains("texture(iChannel"), "{text}");
+}
+
+#[test]
 fn includes_values_and_keyframes_are_folded_in() {
     let declarations = "#include \"lib.glsl\"
         struct Light { vec3 colour; float input; };

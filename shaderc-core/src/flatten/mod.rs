@@ -18,7 +18,7 @@ use self::function::Specialisation;
 use crate::analysis::{self, Reach};
 use crate::context::Context;
 use crate::diagnostic::Outcome;
-use crate::ir::{ExprKind, FunctionId, GlobalId, LocalId, Module, StmtKind};
+use crate::ir::{ExprKind, FunctionId, GlobalId, LocalId, Module, StmtKind, Type};
 use crate::naming::{self, Names};
 use crate::reflect::ValueType;
 use crate::symbol::Symbols;
@@ -102,13 +102,40 @@ pub fn flatten(
     includes: &mut dyn Includes,
     surroundings: &Surroundings,
 ) -> Result<Flat, Vec<Diagnostic>> {
+    analyse(shader, options, includes, |context, module, reaches| print(context, module, reaches, surroundings))
+}
+
+/// The names of the samplers that [`flatten`] needs stand-ins for. Unlike those that reflection reports as used, they
+/// include one that is read only where a constant condition rules it out, as in `false ? texture(a, p) : b`.
+///
+/// # Errors
+/// Those of [`compile`](crate::compile).
+pub fn samplers(
+    shader: &Shader,
+    options: &Options,
+    includes: &mut dyn Includes,
+) -> Result<BTreeSet<String>, Vec<Diagnostic>> {
+    analyse(shader, options, includes, |context, module, reaches| {
+        let variables = reaches[0].globals.iter().map(|&id| &module.globals[id].variable);
+        let samplers = variables.filter(|variable| matches!(module.types[variable.ty], Type::Image(_)));
+        Ok(samplers.map(|variable| context.symbols[variable.name].into()).collect())
+    })
+}
+
+/// Checks a shader as it is written, with nothing lowered, and hands it to `finish`.
+fn analyse<T>(
+    shader: &Shader,
+    options: &Options,
+    includes: &mut dyn Includes,
+    finish: impl FnOnce(&mut Context, &Module, &[Reach]) -> Outcome<T>,
+) -> Result<T, Vec<Diagnostic>> {
     let mut context = Context::default();
     let options = Options { loop_budget: None, question: None, live_numbers: false, ..options.clone() };
     let outcome = limits::with_stack(|| {
         let mut module = Module::default();
         let (language, _) = pipeline::add_stage(&mut context, &mut module, shader, &options, includes)?;
         let reaches = analysis::analyse(&mut context, &module, &language)?.reaches;
-        print(&mut context, &module, &reaches, surroundings)
+        finish(&mut context, &module, &reaches)
     });
     outcome.map_err(|_| context.reports.resolve(&context.sources, &context.symbols))
 }

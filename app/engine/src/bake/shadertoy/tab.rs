@@ -10,7 +10,7 @@ use shadepad_sketch::files::Files;
 use shadepad_sketch::model::{Content, Feed, Input, SOUND_BLOCK_SIDE, Schedule, Size, Wrap};
 use shadepad_sketch::plan::{LinkedPass, TargetDesc};
 use shaderc_core::Shader;
-use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten};
+use shaderc_core::flatten::{Flat, Role, Slot, Surroundings, flatten, samplers};
 use shaderc_core::reflect::{Texture, ViewDimension};
 
 use super::channels::{Channel, Channels, is_used_or_bound};
@@ -183,7 +183,7 @@ impl<'a> Writer<'a> {
         surroundings.prefix = prefix.into();
         let names = shadertoy::global_names().chain(OWN_NAMES).map(String::from);
         surroundings.names.extend(names.chain(Functions::names(self.subject)));
-        let emulated = self.bind_samplers(pass, run, &mut surroundings, &mut invocation)?;
+        let emulated = self.bind_samplers((pass, shader), run, &mut surroundings, &mut invocation)?;
         if reads_level(self.subject, pass) {
             invocation.audio_channel = Some(self.channels.bind_audio(pass)?);
         }
@@ -218,14 +218,15 @@ impl<'a> Writer<'a> {
     /// Returns the samplers that have to be emulated, by their stand-ins.
     fn bind_samplers(
         &mut self,
-        pass: &LinkedPass,
+        (pass, shader): (&LinkedPass, &Shader),
         reader: usize,
         surroundings: &mut Surroundings,
         invocation: &mut Invocation,
     ) -> Result<Vec<(String, Texels)>> {
-        let mut samplers = Vec::from_iter(
-            pass.textures().filter(|(texture, _)| pass.needs(texture) && is_used_or_bound(pass, texture)),
-        );
+        let named = samplers(shader, &pass.desc.options, self.files).map_err(first_error)?;
+        let mut samplers = Vec::from_iter(pass.textures().filter(|(texture, _)| {
+            named.contains(&texture.name) || (pass.needs(texture) && is_used_or_bound(pass, texture))
+        }));
         // Those that are named after a channel choose first.
         samplers.sort_by_key(|(texture, _)| !CHANNELS.contains(&texture.name.as_str()));
         let mut emulated = Vec::new();
