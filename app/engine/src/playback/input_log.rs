@@ -93,6 +93,17 @@ pub(super) struct InputLog {
     pub taken_over_until: Option<f64>,
 }
 
+/// How much of the saved take the user's gestures replace.
+#[derive(Clone, Copy)]
+pub(super) enum Extent {
+    /// Only the step that is logged in its place.
+    Step,
+    /// All up to this time.
+    Until(f64),
+    /// The rest of the clip that is playing.
+    Clip,
+}
+
 /// How the timeline differs from what it was.
 #[derive(Default)]
 pub(super) struct TimelineChange {
@@ -161,18 +172,20 @@ impl InputLog {
             || self.timeline.take.clip_after(time).is_some())
     }
 
-    /// The user takes over to the end of the saved clip, or while recording for as long as that lasts.
-    pub(super) fn take_over(&mut self, time: f64, is_recording: bool) {
+    /// Drops the logged gestures from `time` on, and gives the user the saved take's place for `extent`. While
+    /// recording, that lasts until the recording ends.
+    pub(super) fn take_over(&mut self, time: f64, extent: Extent, live: &Interaction) {
         self.gestures.remove([time, f64::MAX]);
-        let clip = self.timeline.take.clip_after(time).filter(|clip| clip.start() <= time + TIME_EPSILON);
-        self.taken_over_until =
-            if is_recording { Some(f64::MAX) } else { clip.map(Clip::end).or(self.taken_over_until) };
-    }
-
-    /// The user takes over only up to `until`, unless they already have for longer.
-    pub(super) fn take_over_briefly(&mut self, time: f64, until: f64) {
-        self.gestures.remove([time, f64::MAX]);
-        self.taken_over_until = Some(self.taken_over_until.map_or(until, |earlier| earlier.max(until)));
+        let earlier = self.taken_over_until;
+        self.taken_over_until = match extent {
+            _ if live.is_recording => Some(f64::MAX),
+            Extent::Step => earlier,
+            Extent::Until(end) => Some(earlier.map_or(end, |earlier| earlier.max(end))),
+            Extent::Clip => {
+                let clip = self.timeline.take.clip_after(time).filter(|clip| clip.start() <= time + TIME_EPSILON);
+                clip.map(Clip::end).or(earlier)
+            }
+        };
     }
 
     /// The time from which recorded gestures play, of those that end after `time`.

@@ -15,7 +15,7 @@ use shadepad_sketch::plan::{Control, LinkedPass, Plan};
 use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Tick, Timeline, recordable};
 
 use super::draw::Draw;
-use super::input_log::{InputLog, Interaction};
+use super::input_log::{Extent, InputLog, Interaction};
 use super::snapshots::{INTERVAL, Snapshots};
 use super::step_cost::StepCost;
 use super::transport::{FrameReason, Transport};
@@ -278,7 +278,7 @@ impl Simulation {
                 self.is_stale |= reason == FrameReason::Redraw;
                 let is_painting = interaction.is_pressing && context.plan.gesture_use().buttons;
                 if is_painting && reason == (FrameReason::Stepped { is_forwards: true }) {
-                    self.log.take_over(step.time(), interaction.is_recording);
+                    self.log.take_over(step.time(), Extent::Clip, interaction);
                     self.forget_future(self.step, None);
                 }
                 match reason {
@@ -326,11 +326,8 @@ impl Simulation {
         if self.log.is_interrupted(step.time(), interaction, context.plan.gesture_use()) {
             // A click may be a stray one, so the saved take goes on after it.
             let is_click = interaction.is_pressing && !interaction.is_typing && !context.live.pointer.has_dragged();
-            if is_click && !interaction.is_recording {
-                self.log.take_over_briefly(step.time(), clock.time + rate.nominal().recip());
-            } else {
-                self.log.take_over(step.time(), interaction.is_recording);
-            }
+            let extent = if is_click { Extent::Until(clock.time + rate.nominal().recip()) } else { Extent::Clip };
+            self.log.take_over(step.time(), extent, interaction);
             self.forget_future(self.step, None);
         }
         let time = match rate {
@@ -379,10 +376,7 @@ impl Simulation {
             let script = self.script(context);
             let (rate, start) = (script.rate, script.time_of(self.previous));
             // Only this step changes, so the saved take goes on after a stray click on a paused image.
-            if interaction.is_recording {
-                self.log.take_over(start, true);
-            }
-            self.log.gestures.remove([start, f64::MAX]);
+            self.log.take_over(start, Extent::Step, interaction);
             self.log.add_gestures(Clip::new(rate, start, step.tick, live.gestures()));
             has_changed = true;
         }

@@ -6,7 +6,7 @@ use shadepad_sketch::plan::Plan;
 use shadepad_sketch::timeline::{Clip, HeldTarget, TIME_EPSILON, Tick, recordable};
 
 use super::draw::Draw;
-use super::input_log::{InputLog, Interaction};
+use super::input_log::{Extent, InputLog, Interaction};
 use super::transport::FrameReason;
 use crate::player::FrameInput;
 use crate::render::{FrameMode, Passes, Purpose, Reset};
@@ -51,7 +51,7 @@ impl Stateless {
         let mut input = live.clone();
         let take = &live.controls.timeline.take.clone();
         if take.clip_at(time).is_some() && self.log.is_interrupted(time, interaction, plan.gesture_use()) {
-            self.log.take_over(time - 2.0 * TIME_EPSILON, interaction.is_recording);
+            self.log.take_over(time - 2.0 * TIME_EPSILON, Extent::Clip, interaction);
         }
         let is_in_take = take.clip_at(time).is_some() && self.log.taken_over_until.is_none_or(|until| time > until);
         let is_released =
