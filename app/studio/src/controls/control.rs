@@ -16,7 +16,7 @@ use super::animation::{self, ValueSource};
 use super::{gradient, shapes};
 use crate::command::Command;
 use crate::theme::{self, GAP, ROW_HEIGHT};
-use crate::widgets::{Icon, icon_button, short, slide};
+use crate::widgets::{Icon, color_button, icon_button, short, slide};
 
 const NUMBER_WIDTH: f32 = 56.0;
 /// A slider and its number need this much, with the gap before them.
@@ -329,13 +329,8 @@ fn color(ui: &mut Ui, control: &Control, values: &mut [f64], label: &Response) {
 
 fn picker(ui: &mut Ui, values: &mut [f64], label: &Response) {
     ui.spacing_mut().interact_size.x = ui.available_width();
-    let mut bytes: [u8; 4] =
-        std::array::from_fn(|channel| values.get(channel).map_or(u8::MAX, |value| (value * 255.0).round() as u8));
-    let response = match bytes.first_chunk_mut() {
-        Some(rgb) if values.len() == 3 => ui.color_edit_button_srgb(rgb),
-        _ => ui.color_edit_button_srgba_unmultiplied(&mut bytes),
-    };
-    if response.labelled_by(label.id).changed() {
+    let mut bytes = Vec::from_iter(values.iter().take(4).map(|value| (value * 255.0).round() as u8));
+    if color_button(ui, &mut bytes).labelled_by(label.id).changed() {
         for (value, byte) in values.iter_mut().zip(bytes) {
             // Three decimals tell all bytes apart, and read well once they are written into the source.
             *value = (f64::from(byte) / 0.255).round() / 1000.0;

@@ -8,6 +8,7 @@ use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
 
 use crate::command::Command;
+use crate::widgets::color_button;
 
 const STRIP_HEIGHT: f32 = 20.0;
 const STOP_HEIGHT: f32 = 14.0;
@@ -158,7 +159,7 @@ fn stop_buttons(ui: &mut Ui, name: &str, strip: Rect, colors: &[(f64, [f64; 3])]
         let mut cell = ui.new_child(UiBuilder::new().id_salt(index).max_rect(Rect::from_center_size(centre, size)));
         cell.spacing_mut().interact_size = size;
         let mut rgb = bytes(color);
-        if cell.color_edit_button_srgb(&mut rgb).accessible_name(format!("Colour {} of {name}", index + 1)).changed() {
+        if color_button(&mut cell, &mut rgb).accessible_name(format!("Colour {} of {name}", index + 1)).changed() {
             picked = Some((index, rgb.map(|byte| f64::from(byte) / 255.0)));
         }
     }

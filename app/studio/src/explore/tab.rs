@@ -18,7 +18,7 @@ use crate::command::Command;
 use crate::command::explore::Action;
 use crate::controls::{ControlList, compare_button, lock_button};
 use crate::theme::{self, GAP, ROW_HEIGHT};
-use crate::widgets::{Icon, icon_button, is_rested_on, note, paint_fitted, row, slide};
+use crate::widgets::{Icon, color_button, icon_button, is_rested_on, note, paint_fitted, row, slide};
 
 const COLUMNS: usize = 3;
 const TILE_GAP: f32 = 4.0;
@@ -116,7 +116,7 @@ impl Explore {
                     .on_disabled_hover_text("Click the image first");
                 return;
             };
-            ui.color_edit_button_srgb(color).accessible_name("The colour to fit");
+            color_button(ui, color).accessible_name("The colour to fit");
             if ui.button("Fit to this colour").on_hover_text("Gives the chosen region this mean colour").clicked() {
                 commands.push(Command::Explore(Action::FitColor(color.map(|byte| f32::from(byte) / 255.0))));
             }

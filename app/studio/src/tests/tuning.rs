@@ -103,7 +103,7 @@ fn a_picked_colour_moves_the_image_and_is_one_step() {
 
     let fields = fixture.query_all_by_role(Role::SpinButton).count();
     fixture.press(PLAIN, Key::Escape);
-    assert_eq!(fixture.query_all_by_role(Role::SpinButton).count(), fields - 3);
+    assert_eq!(fixture.query_all_by_role(Role::SpinButton).count(), fields - 4, "red, green, blue and the hex code");
     fixture.press(Modifiers::ALT | Modifiers::SHIFT, Key::C);
     assert_eq!(fixture.query_all_by_role(Role::SpinButton).count(), fields);
     fixture.press(CTRL, Key::Z);

@@ -101,6 +101,18 @@ fn steppers_menus_matrices_and_colours_set_their_values() {
 }
 
 #[test]
+fn a_colour_takes_a_hex_code_and_keeps_its_alpha() {
+    let mut fixture = fixture("uniform vec4 tint = vec4(0.1234, 0.5, 0.5, 0.4);", "tint.rg, tint.a, 1");
+    fixture.get_by_role(Role::ColorWell).click();
+    fixture.run_steps(5);
+    assert_eq!(fixture.read(VALUES), "", "opening the picker rounds nothing");
+    for (typed, red_and_green) in [("#FF3300", [1.0, 0.2]), (" 33cc00", [0.2, 0.8]), ("99zz00", [0.2, 0.8])] {
+        fixture.type_number("Hex", 0, typed);
+        fixture.shows([red_and_green[0], red_and_green[1], 0.4, 1.0]);
+    }
+}
+
+#[test]
 fn an_array_has_a_control_for_each_element() {
     let mut fixture = fixture("uniform float w[8];", "w[5], w[6], w[7], 1");
     fixture.click("Elements of w");

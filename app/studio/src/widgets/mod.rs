@@ -1,6 +1,7 @@
 //! Small widgets that several panels use.
 
 mod card;
+mod color;
 mod commands;
 mod icons;
 mod modal;
@@ -11,6 +12,7 @@ use egui::{Button, Color32, Response, RichText, Sense, Ui, Vec2, vec2};
 use shaderc_core::Location;
 
 pub(crate) use self::card::Card;
+pub(crate) use self::color::{color_button, color_picker};
 pub(crate) use self::commands::{Badge, add_pass_menu};
 pub(crate) use self::icons::{Icon, diamond, icon_button};
 pub(crate) use self::modal::{answer_field, answers, is_dialog_open, modal, short_path, typed_path};

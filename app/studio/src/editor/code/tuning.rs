@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use egui::color_picker::{Alpha, color_picker_hsva_2d};
+use egui::color_picker::Alpha;
 use egui::ecolor::Hsva;
 use egui::{CursorIcon, Event, Id, InputState, Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui};
 
 use super::grid::Grid;
 use super::state::{Code, Drag, Picker};
 use crate::edit::{Colour, Language, Number, UndoGroup};
-
-const PICKER_WIDTH: f32 = 220.0;
+use crate::widgets::color_picker;
 
 /// A literal under the pointer that can be dragged or picked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,10 +134,11 @@ impl Code<'_> {
         let is_new = std::mem::take(&mut picker.is_new);
         let closing = if is_new { PopupCloseBehavior::IgnoreClicks } else { PopupCloseBehavior::CloseOnClickOutside };
         let popup = Popup::new(Id::unique("colour in code"), ui.ctx().clone(), anchor, ui.layer_id());
-        let shown = popup.open_bool(&mut is_open).close_behavior(closing).gap(4.0).show(|ui| {
-            ui.spacing_mut().slider_width = PICKER_WIDTH;
-            color_picker_hsva_2d(ui, &mut picker.colour, Alpha::Opaque)
-        });
+        let shown = popup
+            .open_bool(&mut is_open)
+            .close_behavior(closing)
+            .gap(4.0)
+            .show(|ui| color_picker(ui, &mut picker.colour, Alpha::Opaque));
         if shown.is_some_and(|shown| shown.inner) {
             let start = self.buffer.line_range(picker.line).start;
             let edits = colour.edits(picker.colour.to_srgb(), picker.brightness).into_iter();
