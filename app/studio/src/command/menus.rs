@@ -217,7 +217,7 @@ fn editor_entries() -> Vec<Entry> {
 }
 
 fn viewport_entries() -> Vec<Entry> {
-    use viewport::{Action, RENDER_SCALES, offered_shapes, percent};
+    use viewport::{Action, RENDER_SCALES, offered_shapes, percent, shape_name};
     let entry = |menu, label: &str, action| Entry::new(menu, label, Command::Viewport(action));
     let channel = |label, channel| entry("View/Channel", label, Action::Channel(channel));
     let mut entries = vec![
@@ -226,7 +226,7 @@ fn viewport_entries() -> Vec<Entry> {
         entry("View/Zoom", "Zoom to fit", Action::Fit).key(NONE, Key::Num0),
         entry("View/Zoom", "Actual size", Action::ActualSize).key(CTRL, Key::Num1),
     ];
-    entries.extend(offered_shapes().map(|shape| entry("View/Size", &shape.label(), Action::Shape(shape))));
+    entries.extend(offered_shapes().map(|shape| entry("View/Size", &shape_name(shape), Action::Shape(shape))));
     entries.extend(RENDER_SCALES.map(|scale| entry("View/Resolution", &percent(scale), Action::RenderScale(scale))));
     entries.extend([
         channel("All colours", Channel::Rgb),

@@ -1,5 +1,7 @@
 //! The commands for how the viewport shows the frame.
 
+use std::cmp::Ordering;
+
 use shadepad_engine::render::Channel;
 use shadepad_sketch::project::Shape;
 
@@ -38,6 +40,15 @@ pub(crate) enum Action {
 
 pub(crate) fn offered_shapes() -> impl Iterator<Item = Shape> {
     [Shape::Automatic].into_iter().chain(RATIOS.map(Shape::Ratio)).chain(SIZES.map(Shape::Fixed))
+}
+
+/// A shape's label with its orientation, which is what people search the palette for.
+pub(crate) fn shape_name(shape: Shape) -> String {
+    match shape.ratio().map(|[width, height]| width.cmp(&height)) {
+        Some(Ordering::Less) => format!("{} portrait", shape.label()),
+        Some(Ordering::Equal) => format!("{} square", shape.label()),
+        Some(Ordering::Greater) | None => shape.label(),
+    }
 }
 
 pub(crate) fn percent(fraction: f32) -> String {

@@ -327,12 +327,18 @@ impl Session {
         self.confirm_provisional_values();
         let (recorded, mut saved) = (self.engine.flush_recording(), self.engine.project.commit());
         // A template or a new shader is meant to be tried before it has a file. Leaving it asks whether to save.
-        if self.path().starts_with(built_in::templates()) || built_in::is_untitled(self.path()) {
+        if built_in::is_new_sketch(self.path()) {
             saved = Ok(());
         }
+        // That the gallery cannot be saved is no failure, so it is not shown as one.
+        let is_expected = recorded.is_ok() && self.is_built_in();
         if let Err(error) = recorded.and(saved) {
             print_diagnostics(&[error.clone().into_warning()]);
-            self.notice.report(Err(error));
+            if is_expected {
+                self.notice.info("To keep your changes to a sketch of the gallery, save a copy".into());
+            } else {
+                self.notice.report(Err(error));
+            }
         }
         self.update_draft();
     }
