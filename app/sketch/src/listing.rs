@@ -89,6 +89,11 @@ impl Entry {
         EntryId { path: self.path.clone(), project: self.project.clone() }
     }
 
+    /// Whether the two have one id.
+    pub fn is_same_sketch(&self, other: &Self) -> bool {
+        self.path == other.path && self.project == other.project
+    }
+
     pub fn source(&self) -> SketchSource {
         SketchSource { path: self.path.clone(), project: self.project.clone(), ..SketchSource::default() }
     }

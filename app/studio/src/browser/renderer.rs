@@ -92,7 +92,7 @@ impl Renderer {
             match requests.recv_timeout(timeout) {
                 Ok(first) => {
                     let mut entries = requests.try_iter().last().unwrap_or(first);
-                    entries.retain(|entry| running.iter().all(|job| job.wanted.entry.id() != entry.id()));
+                    entries.retain(|entry| !running.iter().any(|job| job.wanted.entry.is_same_sketch(entry)));
                     waiting = self.look_up(entries, &waiting, &deliver);
                     waiting.sort_by_key(|wanted| displaced.contains(&wanted.file));
                 }
@@ -127,7 +127,7 @@ impl Renderer {
     fn look_up(&self, entries: Vec<Entry>, waiting: &[Wanted], deliver: &impl Fn(&Entry, Outcome)) -> Vec<Wanted> {
         let mut missing = Vec::new();
         for entry in entries {
-            if let Some(known) = waiting.iter().find(|known| known.entry.id() == entry.id()) {
+            if let Some(known) = waiting.iter().find(|known| known.entry.is_same_sketch(&entry)) {
                 missing.push(known.clone());
                 continue;
             }

@@ -14,11 +14,11 @@ use shadepad_sketch::files;
 use shadepad_sketch::timeline::Timeline;
 
 use super::choices::{Choices, DEFAULT_SECONDS};
+use super::numbered_names::{FRAME_NUMBER, NumberedNames};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
 use crate::command::Command;
 use crate::command::viewport::EXPORT_SIZE;
-use crate::edit::first_free;
 use crate::handover::Format;
 use crate::theme;
 use crate::widgets::{answers, choice, modal, named, note, typed_path};
@@ -35,8 +35,6 @@ const GIF_SIZES: [(&str, [u32; 2]); 3] = [("360p", [640, 360]), ("540p", [960, 5
 /// The longest label's, so that the buttons stay in place when a format has fewer rows.
 const LABEL_WIDTH: f32 = 89.0;
 const LONGEST_SIDE: u32 = 65_535;
-/// The pattern that makes an image's name that of a sequence.
-const NUMBER: &str = "-%04d";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Answer {
@@ -50,8 +48,7 @@ pub(super) struct Form {
     pub path: String,
     /// The path that was last suggested. Any other is the user's own.
     suggestion: PathBuf,
-    /// Where the sketch's exports are suggested, with its name but without their number and extension.
-    suggested_stem: PathBuf,
+    names: NumberedNames,
     /// Why the last answer did not work.
     pub refusal: Option<Error>,
     pub choices: Choices,
@@ -63,11 +60,13 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn new(path: &Path, playback: &Playback, last: Option<Choices>) -> Self {
+    pub(super) fn new(sketch: &Path, playback: &Playback, last: Option<Choices>) -> Self {
+        let names = NumberedNames::of(sketch);
+        let suggestion = files::absolute(&names.file("mp4"));
         Self {
-            path: path.display().to_string(),
-            suggestion: path.into(),
-            suggested_stem: unnumbered(path),
+            path: suggestion.display().to_string(),
+            suggestion,
+            names,
             refusal: None,
             choices: last.unwrap_or_default().fitted_to(&playback.player),
             timeline: Arc::default(),
@@ -76,11 +75,11 @@ impl Form {
         }
     }
 
-    /// Suggests a free path like this one, in the format that is chosen. It never replaces a name that the user gave.
-    pub(super) fn renew_suggestion(&mut self, path: &Path) {
-        self.suggested_stem = unnumbered(path);
+    /// Suggests a free path for the sketch, in the format that is chosen. It never replaces a name that the user gave.
+    pub(super) fn renew_suggestion(&mut self, sketch: &Path) {
+        self.names = NumberedNames::of(sketch);
         if self.is_suggested() {
-            self.rename(&files::extension(&self.file()), files::stem(&self.file()).ends_with(NUMBER));
+            self.rename(&files::extension(&self.file()), files::stem(&self.file()).ends_with(FRAME_NUMBER));
         }
     }
 
@@ -199,23 +198,15 @@ impl Form {
         }
     }
 
-    /// Gives the path another format. Each format counts its suggested names by itself, and a suggested sequence gets a
-    /// folder of its own.
+    /// Gives the path another format.
     fn rename(&mut self, extension: &str, is_sequence: bool) {
-        let ending = format!("{}.{extension}", if is_sequence { NUMBER } else { "" });
         let path = if self.is_suggested() {
-            let sketch = self.suggested_stem.file_name().unwrap_or_default().display();
-            let numbered = |count, ending| self.suggested_stem.with_file_name(format!("{sketch}-{count:03}{ending}"));
-            self.suggestion = if is_sequence {
-                let folder = first_free(|count| numbered(count, ""));
-                folder.join(format!("{}{ending}", folder.file_name().unwrap_or_default().display()))
-            } else {
-                first_free(|count| numbered(count, &ending))
-            };
+            let free = if is_sequence { self.names.sequence(extension) } else { self.names.file(extension) };
+            self.suggestion = files::absolute(&free);
             self.suggestion.clone()
         } else {
-            let file = self.file();
-            file.with_file_name(format!("{}{ending}", files::stem(&file).trim_end_matches(NUMBER)))
+            let (file, number) = (self.file(), if is_sequence { FRAME_NUMBER } else { "" });
+            file.with_file_name(format!("{}{number}.{extension}", files::stem(&file).trim_end_matches(FRAME_NUMBER)))
         };
         self.path = path.display().to_string();
         self.refusal = None;
@@ -329,12 +320,6 @@ impl Form {
         };
         with_warning(&what, output.files(0..1).any(|file| file.exists()))
     }
-}
-
-/// A path such as `poster-001.png` without its number and its extension.
-fn unnumbered(path: &Path) -> PathBuf {
-    let stem = files::stem(path);
-    path.with_file_name(stem.rsplit_once('-').map_or(&*stem, |(sketch, _)| sketch))
 }
 
 fn with_warning(summary: &str, replaces: bool) -> RichText {

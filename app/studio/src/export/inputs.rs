@@ -68,7 +68,8 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
 /// Says which gestures are played, and offers to keep those that are not saved.
 pub(super) fn describe_gestures(ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) {
     let playback = &engine.playback;
-    if let Some(time) = playback.logged_input().first_displaced_press().filter(|_| playback.has_unsaved_painting()) {
+    let has_painting = playback.has_unsaved_painting();
+    if has_painting && let Some(time) = playback.logged_input().first_displaced_press() {
         let remark = format!("Your gestures replace the take's at {time:.2} s. Restart to have the take alone.");
         ui.label(note(remark).color(theme::WARNING));
     } else if !playback.player.input.controls.timeline.take.is_empty() {
@@ -76,7 +77,7 @@ pub(super) fn describe_gestures(ui: &mut Ui, engine: &Engine, commands: &mut Vec
     }
     if engine.has_logged_input() {
         ui.horizontal(|ui| {
-            let (remark, offer) = if playback.has_unsaved_painting() {
+            let (remark, offer) = if has_painting {
                 ("Your gestures are played, but are not saved.", "Keep what I just did")
             } else {
                 ("Controls without keyframes stay as they are now.", "Replay my moves instead")

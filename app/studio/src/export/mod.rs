@@ -5,6 +5,7 @@ mod choices;
 mod form;
 mod inputs;
 mod job;
+mod numbered_names;
 mod shadertoy_tabs;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ pub(crate) use self::baking::{handover, remarks};
 pub(crate) use self::choices::Choices;
 use self::form::{Answer, Form};
 use self::job::{ExportRequest, Job};
+pub(crate) use self::numbered_names::NumberedNames;
 use super::command::Command;
 use super::dialogs::Dialogs;
 use super::events::EventSender;
@@ -62,9 +64,9 @@ impl Exporter {
         self.job = None;
     }
 
-    pub(crate) fn ask(&mut self, suggestion: &Path, playback: &Playback, shape: Shape, last: Option<Choices>) {
-        let form = self.form.get_or_insert_with(|| Form::new(suggestion, playback, last));
-        form.renew_suggestion(suggestion);
+    pub(crate) fn ask(&mut self, sketch: &Path, playback: &Playback, shape: Shape, last: Option<Choices>) {
+        let form = self.form.get_or_insert_with(|| Form::new(sketch, playback, last));
+        form.renew_suggestion(sketch);
         form.choices.adopt_shape(shape);
         form.reset_range(playback);
         form.shadertoy_tabs = None;

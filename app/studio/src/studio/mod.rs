@@ -31,6 +31,7 @@ use self::question::{Answer, Purpose, Questions};
 use crate::command::{Command, devices, live, passes};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
+use crate::export::NumberedNames;
 use crate::memory::Memory;
 use crate::palette::Palette;
 use crate::session::{self, Session, Structure};
@@ -112,7 +113,7 @@ impl Studio {
         if let Some(presentation) = &mut self.presentation {
             self.is_typing = false;
             self.is_adjusting = false;
-            presentation.show(ui, &mut panels.viewport, &mut session.engine.playback, commands);
+            presentation.show(ui, &mut panels.viewport, (&mut session.engine.playback, &panels.live.mixer), commands);
             ui.set_cursor_icon(if questions.is_open() { CursorIcon::Default } else { CursorIcon::None });
             return questions.show(ui.ctx(), session, panels.exporter.running().is_some(), commands);
         }
@@ -199,7 +200,6 @@ impl Studio {
         let Self { session, panels, .. } = self;
         panels.viewport.sync_with_build(&session.engine);
         panels.viewport.output_size = panels.live.output.size;
-        panels.viewport.shows_mixer = panels.live.output.size.is_none() && panels.live.mixer.has_two_sketches();
         debugging::update_request(&mut panels.debugger, &mut panels.viewport, &mut panels.memory, session);
 
         let Session { engine, notice, .. } = session;
@@ -284,9 +284,9 @@ impl Studio {
             Command::MakeFolder => questions.ask_for_path(Purpose::Folder, None, session),
             Command::Bake => session::bake(session).map(|_| questions.ask_for_path(Purpose::Bake, None, session))?,
 
-            Command::SaveStill => stills::save(stills::free_path(session.path(), "png"), session)?,
+            Command::SaveStill => stills::save(NumberedNames::of(session.path()).file("png"), session)?,
             Command::ChooseStillPath => {
-                dialogs.choose_still_path(&files::absolute(&stills::free_path(session.path(), "png")))
+                dialogs.choose_still_path(&files::absolute(&NumberedNames::of(session.path()).file("png")))
             }
             Command::SaveStillAs(path) => stills::save(path, session)?,
             Command::ChooseExport => stills::choose_export(panels, session),

@@ -371,8 +371,9 @@ impl Panels {
         if self.viewport.is_beside_editor {
             editor.show_beside(ui, &info, self.browser.is_open, commands);
         }
-        let viewport_rect =
-            CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, playback, self.are_shown, commands)).inner;
+        let viewport_rect = CentralPanel::no_frame()
+            .show(ui, |ui| self.viewport.show(ui, (playback, &self.live.mixer), self.are_shown, commands))
+            .inner;
         if self.viewport.shows_screen() {
             let image = self.viewport.image(&playback.player) / ui.pixels_per_point();
             self.explore.paint_over(ui, [image, viewport_rect], self.viewport.dragged_region());

@@ -2,6 +2,7 @@
 
 use egui::{CentralPanel, Context, Key, Ui, ViewportCommand};
 use shadepad_engine::Engine;
+use shadepad_engine::mixer::Mixer;
 use shadepad_engine::playback::Playback;
 
 use crate::command::{Command, play};
@@ -30,7 +31,7 @@ impl Presentation {
         &mut self,
         ui: &mut Ui,
         viewport: &mut Viewport,
-        playback: &mut Playback,
+        (playback, mixer): (&mut Playback, &Mixer),
         commands: &mut Vec<Command>,
     ) {
         if !std::mem::replace(&mut self.has_been_shown, true) {
@@ -42,7 +43,7 @@ impl Presentation {
             commands.push(Command::TogglePresenting);
         }
         viewport.is_beside_editor = false;
-        CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, playback, false, commands));
+        CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, (playback, mixer), false, commands));
     }
 
     /// Call this after each frame. Returns whether the presentation goes on.

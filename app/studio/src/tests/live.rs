@@ -114,12 +114,17 @@ fn a_midi_note_and_osc_cue_presets() {
     fixture.shows(BLUE);
 }
 
-#[test]
-fn the_next_sketch_is_built_ahead_and_cross_faded_and_keeps_a_tapped_tempo() {
+fn red_green_and_blue_set() -> Fixture {
     let files = [("a.frag", "1, 0, 0, 1"), ("b.frag", "0, 1, 0, 1"), ("c.frag", "0, 0, 1, 1")]
         .map(|(name, it)| (name, shader("", it)));
     let mut fixture = Fixture::open(&files.each_ref().map(|(name, code)| (*name, code.as_str())));
     fixture.show_live_tab();
+    fixture
+}
+
+#[test]
+fn the_next_sketch_is_built_ahead_and_cross_faded_and_keeps_a_tapped_tempo() {
+    let mut fixture = red_green_and_blue_set();
     for _ in 0..4 {
         fixture.key_press_modifiers(Modifiers::ALT, Key::T);
         let tapped = fixture.ctx.time();
@@ -148,10 +153,7 @@ fn the_next_sketch_is_built_ahead_and_cross_faded_and_keeps_a_tapped_tempo() {
 
 #[test]
 fn a_step_during_a_cross_fade_goes_on_from_the_mix() {
-    let files = [("a.frag", "1, 0, 0, 1"), ("b.frag", "0, 1, 0, 1"), ("c.frag", "0, 0, 1, 1")]
-        .map(|(name, it)| (name, shader("", it)));
-    let mut fixture = Fixture::open(&files.each_ref().map(|(name, code)| (*name, code.as_str())));
-    fixture.show_live_tab();
+    let mut fixture = red_green_and_blue_set();
     fixture.set(Role::SpinButton, "Fade", 4.0);
     fixture.press(PLAIN, Key::PageDown);
     fixture.shows(GREEN);

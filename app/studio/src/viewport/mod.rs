@@ -48,8 +48,6 @@ pub(crate) struct Viewport {
     pub thumbnails: Thumbnails,
     /// While the output window is open, the sketch is drawn to fit that, and the viewport scales the image.
     pub output_size: Option<[u32; 2]>,
-    /// The viewport shows a cross-fade, as there is no output window to do that.
-    pub shows_mixer: bool,
     /// The editor is open beside or under the viewport, so the automatic shape is that of an export.
     pub is_beside_editor: bool,
     /// The shape of sketches that have none, from the window's file. Choosing a shape ends it.
@@ -87,13 +85,12 @@ impl Viewport {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
-            let Self { output_size, shows_mixer, is_beside_editor, default_shape, sizing, .. } = *self;
+            let Self { output_size, is_beside_editor, default_shape, sizing, .. } = *self;
             // The first frame may be drawn before the viewport is next shown.
             let area = self.view.area;
             *self = Self {
                 thumbnails,
                 output_size,
-                shows_mixer,
                 is_beside_editor,
                 default_shape,
                 sizing,
@@ -149,7 +146,7 @@ impl Viewport {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        playback: &mut Playback,
+        (playback, mixer): (&mut Playback, &Mixer),
         has_captions: bool,
         commands: &mut Vec<Command>,
     ) -> Rect {
@@ -168,7 +165,7 @@ impl Viewport {
         self.pointer_input.handle(ui, &response, &mut self.view, player);
         self.pointer_input.camera.apply(ui, &response, player, commands);
         // An audience sees black around the image, and a sketch that fades out may be wider than the next.
-        overlay::frame(ui, &self.view, player, has_captions && !self.shows_mixer);
+        overlay::frame(ui, &self.view, player, has_captions && !self.shows_mixer(mixer));
         overlay::marker(ui, &self.view, player);
         if let Some(comparison) = &mut history.comparison {
             overlay::wipe(ui, response.rect, comparison, commands);
@@ -338,12 +335,16 @@ impl Viewport {
         size: [u32; 2],
         pass: &mut wgpu::RenderPass,
     ) {
-        // Without an output window, the viewport is what an audience sees.
-        if self.output_size.is_none() && mixer.has_two_sketches() {
+        if self.shows_mixer(mixer) {
             painter.draw_mixer(&self.view, (&playback.player.gpu, mixer), size, pass);
         } else {
             painter.draw(&self.view, playback, size, pass);
         }
+    }
+
+    /// Without an output window, the viewport is what an audience sees, so it shows a cross-fade between sketches.
+    fn shows_mixer(&self, mixer: &Mixer) -> bool {
+        self.output_size.is_none() && mixer.has_two_sketches()
     }
 
     /// The render target that is viewed in place of the sketch's image, if any.

@@ -1,0 +1,44 @@
+//! The names that are suggested for a sketch's stills and exports: `poster-001.png`, `poster-002.png` and so on.
+
+use std::path::{Path, PathBuf};
+
+use shadepad_sketch::files::{self, built_in};
+
+use crate::edit::first_free;
+
+/// The pattern that makes an image's name that of a sequence.
+pub(super) const FRAME_NUMBER: &str = "-%04d";
+
+pub(crate) struct NumberedNames {
+    folder: PathBuf,
+    stem: String,
+}
+
+impl NumberedNames {
+    /// Names beside the sketch, or in the working folder if the sketch is built in or has been deleted.
+    pub(crate) fn of(sketch: &Path) -> Self {
+        let folder = if built_in::contains(sketch) || !sketch.exists() {
+            Path::new("")
+        } else if sketch.is_dir() {
+            sketch
+        } else {
+            files::folder_of(sketch)
+        };
+        Self { folder: folder.into(), stem: files::stem(sketch) }
+    }
+
+    /// An unused path. Each format is counted by itself.
+    pub(crate) fn file(&self, extension: &str) -> PathBuf {
+        self.first_free(&format!(".{extension}"))
+    }
+
+    /// The pattern of a sequence, in an unused folder of the same name.
+    pub(super) fn sequence(&self, extension: &str) -> PathBuf {
+        let folder = self.first_free("");
+        folder.join(format!("{}{FRAME_NUMBER}.{extension}", folder.file_name().unwrap_or_default().display()))
+    }
+
+    fn first_free(&self, ending: &str) -> PathBuf {
+        first_free(|number| self.folder.join(format!("{}-{number:03}{ending}", self.stem)))
+    }
+}
