@@ -353,6 +353,11 @@ impl Plan {
         reacts && !(has_file || self.has_sound_shader() || self.soundtrack.is_some())
     }
 
+    /// Whether an ISF filter is among the passes.
+    pub fn has_isf_filter(&self) -> bool {
+        self.passes().iter().any(|pass| dialect::scales_isf_input(&pass.desc))
+    }
+
     /// The index of the first pass that scales an image file for an ISF filter. That file is the pass's only texture.
     pub fn pass_that_scales_photo(&self) -> Option<usize> {
         let is_file = |input: &Input| matches!(&input.content, Content::Image(image) if !image.files.is_empty());

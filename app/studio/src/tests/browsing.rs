@@ -144,12 +144,9 @@ fn a_stack_of_filters_keeps_its_photo_whichever_filter_comes_first() {
 }
 
 #[test]
-fn a_filtered_photo_gives_the_viewport_its_shape_and_is_exported_as_a_still_of_its_size() {
+fn a_filtered_photo_is_shown_and_exported_at_its_own_size() {
     let mut fixture = stack("textures.inputImage = 'photo.png'");
-    fixture.wait("an upright frame", |fixture| {
-        let [width, height] = fixture.studio().session.engine.playback.player.input.screen;
-        height.abs_diff(4 * width) <= 4
-    });
+    fixture.wait("the photo's size", |it| it.studio().session.engine.playback.player.input.screen == [4, 16]);
     fixture.press(CTRL, Key::M);
     fixture.click("PNG");
     fixture.click("Export");

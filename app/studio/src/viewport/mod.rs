@@ -190,10 +190,8 @@ impl Viewport {
     /// Sets the sketch's resolution, and the rectangle that its image fills.
     fn lay_out(&mut self, player: &mut Player) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
-        // An export has the size of the video or the photo, so the window has to show the same part of it.
         let is_free = self.sizing.shape == Shape::Automatic && output.is_none();
-        let ratio = if is_free { player.footage_size().or(self.is_beside_editor.then_some(EXPORT_SIZE)) } else { None };
-        let sizing = ratio.map_or(self.sizing, |size| Sizing { shape: Shape::Ratio(size), ..self.sizing });
+        let sizing = if is_free { Sizing { shape: self.automatic_shape(player), ..self.sizing } } else { self.sizing };
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
         player.input.resize(resolution);
@@ -203,6 +201,17 @@ impl Viewport {
         } else {
             letterbox(self.view.area, to_vec(resolution))
         };
+    }
+
+    /// An export has the size of the video or the photo, so the window has to show the same part of it. ISF filters
+    /// measure in pixels, so they need the same resolution too.
+    fn automatic_shape(&self, player: &Player) -> Shape {
+        match player.footage_size() {
+            Some(size) if player.plan().is_some_and(|plan| plan.has_isf_filter()) => Shape::Fixed(size),
+            Some(size) => Shape::Ratio(size),
+            None if self.is_beside_editor => Shape::Ratio(EXPORT_SIZE),
+            None => Shape::Automatic,
+        }
     }
 
     /// Shows the bar below the viewport, without the status at its right end.
