@@ -12,8 +12,6 @@ use super::view_pipelines::Variant;
 
 /// From this many pixels to a texel, texels are shown as squares.
 const SHARP_SCALE: f32 = 2.5;
-/// The most bilinear samples, each way, that make one pixel of a reduced texture.
-const MAX_TAPS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Channel {
@@ -95,7 +93,7 @@ struct Uniforms {
     marks: u32,
     slice: u32,
     is_top_first: u32,
-    taps: [u32; 2],
+    support: [f32; 2],
     mark_colors: [[f32; 4]; 3],
     ramp: [[f32; 4]; 6],
     has_ramp: u32,
@@ -200,7 +198,7 @@ fn uniforms(Placement { texture, layer, origin, size }: Placement, display: &Dis
         marks: display.marks.is_some().into(),
         slice: layer,
         is_top_first: texture.is_cube().into(),
-        taps: step.to_array().map(|texels| (texels / 2.0).ceil().clamp(1.0, MAX_TAPS) as u32),
+        support: step.to_array().map(|texels| texels.max(1.0) + texels.clamp(1.0, 2.0)),
         mark_colors: display.marks.unwrap_or_default().map(to_floats),
         ramp: display.ramp.unwrap_or_default().map(to_floats),
         has_ramp: (display.ramp.is_some() && display.channel != Channel::Rgb).into(),

@@ -12,7 +12,8 @@ struct View {
     marks: u32,
     slice: i32,
     is_top_first: u32,
-    taps: vec2u,
+    // The width of the filter, in texels.
+    support: vec2f,
     // For NaN, infinity and minus infinity.
     mark_colors: array<vec4f, 3>,
     ramp: array<vec4f, 6>,
@@ -23,6 +24,11 @@ struct View {
     // In pixels. Zero if alpha is ignored.
     checker_side: f32,
 }
+
+// The most texels, each way, that make one pixel. Up to a reduction of 6 to 1, none is left out.
+const MAX_TAPS = 8.0;
+// The steps of the R2 low-discrepancy sequence.
+const R2 = vec2(0.7548777, 0.5698403);
 
 @group(0) @binding(0) var source: Source;
 @group(0) @binding(1) var<uniform> view: View;
@@ -73,26 +79,30 @@ fn over_checkerboard(color: vec4f, position: vec2f) -> vec4f {
     return vec4(color.rgb + (1 - color.a) * select(0.4, 0.6, ((square.x ^ square.y) & 1) == 0), 1);
 }
 
-fn bilinear(p: vec2f) -> vec4f {
-    let at = vec2i(floor(p - 0.5));
-    let f = fract(p - 0.5);
-    return mix(mix(shade(at), shade(at + vec2(1, 0)), f.x), mix(shade(at + vec2(0, 1)), shade(at + 1), f.x), f.y);
-}
-
 @fragment
 fn nearest(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return over_checkerboard(shade(vec2i(floor((position.xy - view.origin) * view.step))), position.xy);
 }
 
+// The filter is a trapezoid whose sides are up to two texels wide. For an enlarged texture that is bilinear
+// interpolation, and for a reduced one an average in which stripes of single texels cancel out.
 @fragment
 fn filtered(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let count = view.taps.x * view.taps.y;
+    let centre = (position.xy - view.origin) * view.step;
+    let first = floor(centre - view.support / 2 + 0.5);
+    let taps = vec2u(min(ceil(view.support), vec2(MAX_TAPS)));
+    let stride = max(view.support / MAX_TAPS, vec2(1));
     var sum = vec4f();
-    for (var tap = 0u; tap < count; tap++) {
-        let offset = (vec2f(vec2(tap % view.taps.x, tap / view.taps.x)) + 0.5) / vec2f(view.taps) - 0.5;
-        sum += bilinear((position.xy + offset - view.origin) * view.step);
+    var total = 0.0;
+    for (var tap = 0u; tap < taps.x * taps.y; tap++) {
+        // Where texels have to be left out, jitter turns moiré into fine noise.
+        let jitter = fract(R2 * (dot(position.xy, R2) % 1 * 64 + f32(tap)));
+        let texel = first + floor((vec2f(vec2(tap % taps.x, tap / taps.x)) + 0.999 * jitter) * stride);
+        let weights = clamp(view.support / 2 - abs(texel + 0.5 - centre), vec2(0), vec2(2));
+        sum += weights.x * weights.y * shade(vec2i(texel));
+        total += weights.x * weights.y;
     }
-    return over_checkerboard(sum / f32(count), position.xy);
+    return over_checkerboard(sum / total, position.xy);
 }
 
 // A mark is solid if the NaN or infinity gets as far as the output, and otherwise striped.

@@ -190,6 +190,22 @@ fn the_image_takes_a_size_or_proportions_and_stills_have_them() {
 }
 
 #[test]
+fn a_reduced_image_shows_the_mean_of_its_finest_stripes() {
+    let mut fixture = Fixture::open_image("", "mod(floor(gl_FragCoord.xy), 2.0), 1, 1");
+    fixture.hide_panels();
+    // The viewport is 884 pixels wide. The last size is reduced so far that texels are left out.
+    for (size, tolerance) in [([1750, 200], 2), ([2200, 200], 2), ([3500, 400], 2), ([8192, 400], 40)] {
+        fixture.command(Command::Viewport(Action::Shape(Shape::Fixed(size))));
+        fixture.wait("the size", |it| it.studio().session.engine.playback.player.input.screen == size);
+        fixture.rest();
+        for step in 0..12 {
+            let [red, green, blue] = fixture.seen_at(pos2(100.0 + 7.0 * step as f32, 314.0 + step as f32));
+            assert!(blue == 255 && red.abs_diff(128).max(green.abs_diff(128)) <= tolerance, "{size:?}: {red} {green}");
+        }
+    }
+}
+
+#[test]
 fn each_sketch_keeps_its_own_shape() {
     let mut fixture = Fixture::open_image("", "u_resolution, 0, 1");
     let automatic = fixture.color().unwrap();
