@@ -14,7 +14,7 @@ use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project, ProjectData};
 use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
 use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
-use shadepad_sketch::values::Assignment;
+use shadepad_sketch::values::{self, Assignment};
 use shaderc_core::Diagnostic;
 
 use crate::build::FileWatcher;
@@ -204,6 +204,9 @@ impl Engine {
 
     /// Like [`Self::apply`], for an edit that may come from a controller.
     pub fn apply_from(&mut self, mut edit: Edit, source: EditSource) -> Result<()> {
+        if let Some(keyframes) = self.keyframes_for_cues(&edit) {
+            self.apply_from(keyframes, source)?;
+        }
         let controls = &mut self.playback.player.input.controls;
         let overrides = &mut self.sketch.request.overrides;
         let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
@@ -235,6 +238,20 @@ impl Engine {
         }
         self.sync_with_project();
         result
+    }
+
+    /// The keyframes that a recording needs before `edit`, if that mixes cues with moves of controls.
+    fn keyframes_for_cues(&mut self, edit: &Edit) -> Option<Edit> {
+        let (true, Some(plan)) = (self.recorder.is_armed, &self.sketch.plan) else { return None };
+        let (data, input) = (self.project.data(), &mut self.playback.player.input);
+        match edit {
+            Edit::AddCue(cue) => self.recorder.key_cue(cue, plan, &mut input.controls, data),
+            Edit::SetValue(assignment) if self.playback.transport.is_running() && !self.overlay.overrides_cues => {
+                let (control, _) = values::find(plan, &assignment.name).ok()?;
+                Recorder::key_earlier_cues(control, plan, data, input.controls.timeline.tempo.beat(input.clock.time))
+            }
+            _ => None,
+        }
     }
 
     /// Undoes one step. Overrides end, as they would be left with values that nobody has chosen for them.
@@ -316,21 +333,21 @@ impl Engine {
     /// Call this before each frame. While the recorder is armed and time runs, moves of controls become keyframes, and
     /// the pointer and the keyboard go into the take.
     pub fn record(&mut self, is_dragging: bool) -> Result<()> {
-        match &self.sketch.plan {
+        let (result, is_recording) = match &self.sketch.plan {
             Some(plan) if self.recorder.is_armed && self.playback.transport.is_running() => {
-                self.playback.set_recording(true);
                 let (input, timeline) = (&mut self.playback.player.input, &self.project.data().timeline);
-                match self.recorder.record(plan, &mut input.controls, input.clock.time, timeline, is_dragging) {
-                    Some(edit) => self.apply(edit),
-                    None => Ok(()),
-                }
+                let edit = self.recorder.record(plan, &mut input.controls, input.clock.time, timeline, is_dragging);
+                (edit.map_or(Ok(()), |edit| self.apply(edit)), true)
             }
-            _ => {
-                let result = self.flush_recording();
-                self.playback.set_recording(false);
-                result
-            }
+            _ => (self.flush_recording(), false),
+        };
+        self.playback.set_recording(is_recording);
+        // A move that has been recorded must not be kept a second time.
+        let recorded = self.recorder.take_recorded();
+        if !recorded.is_empty() {
+            self.playback.forget_logged_moves(|control| recorded.contains(control));
         }
+        result
     }
 
     /// Puts all that has been recorded so far into the project.
@@ -355,7 +372,7 @@ impl Engine {
     pub fn keep_logged_input(&mut self) -> Result<()> {
         self.apply(Edit::SetTake(self.take_with_logged_gestures(), self.playback.logged_input().tracks()))?;
         self.release_override(None);
-        self.playback.forget_logged_moves();
+        self.playback.forget_logged_moves(|_| true);
         Ok(())
     }
 

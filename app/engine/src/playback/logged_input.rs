@@ -67,8 +67,14 @@ impl<'a> LoggedInput<'a> {
     /// A simulation's log spans its whole run. There, moves of a control that only changes the display count as tuning,
     /// and are left out.
     fn moved_controls(self) -> impl Iterator<Item = &'a Control> {
-        let moved = self.log.values.iter().filter(|(_, changes)| changes.entries().len() > 1);
-        moved.filter_map(move |(name, _)| self.plan?.control(name)).filter(move |control| {
+        let moved = self.log.values.iter().filter_map(move |(name, changes)| {
+            let control = self.plan?.control(name)?;
+            // That a control has begun to follow keyframes or cues is no move of the user's.
+            let is_move =
+                |(_, value): &(f64, Option<LoggedValue>)| value.is_some() || !self.timeline.has_keyframes(control);
+            changes.entries().iter().skip(1).any(is_move).then_some(control)
+        });
+        moved.filter(move |control| {
             let is_performed =
                 |it: &Simulation| control.is_camera || (it.has_control(&control.name) && !control.is_compiled_in());
             self.plan.and_then(|plan| plan.simulation.as_ref()).is_none_or(is_performed)

@@ -302,10 +302,10 @@ impl Playback {
         }
     }
 
-    /// Call this once the moves have become keyframes.
-    pub(crate) fn forget_logged_moves(&mut self) {
-        self.simulation.forget_logged_moves();
-        self.stateless.log.values.clear();
+    /// Call this once the moves of the controls that `is_keyed` have become keyframes.
+    pub(crate) fn forget_logged_moves(&mut self, is_keyed: impl Fn(&String) -> bool) {
+        self.simulation.forget_logged_moves(&is_keyed);
+        self.stateless.log.values.retain(|control, _| !is_keyed(control));
         // That the controls now follow those keyframes is not a move.
         self.drawn_input.controls.clone_from(&self.player.input.controls);
         self.request_redraw();

@@ -216,9 +216,9 @@ impl Simulation {
         (self.goal, self.run_up_controls) = (None, None);
     }
 
-    /// Call this once the moves have become keyframes.
-    pub(super) fn forget_logged_moves(&mut self) {
-        self.log.values.clear();
+    /// Call this once the moves of the controls that `is_keyed` have become keyframes.
+    pub(super) fn forget_logged_moves(&mut self, is_keyed: impl Fn(&String) -> bool) {
+        self.log.values.retain(|control, _| !is_keyed(control));
         self.run_up_controls = None;
     }
 

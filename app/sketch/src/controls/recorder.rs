@@ -1,13 +1,16 @@
 //! Records the moves of controls as keyframes while the sketch plays, whether a panel or a controller moves them.
 //!
 //! A move lasts from a number's first change to its last, and replaces only the keyframes in between.
+//!
+//! A control with keyframes ignores cues. So that a performance with both plays back as it was, a control that is moved
+//! gets keyframes for the cues too.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::state::Controls;
 use crate::plan::{Control, Plan};
-use crate::project::Edit;
-use crate::timeline::{Easing, Keyframe, Selection, Timeline};
+use crate::project::{Edit, ProjectData};
+use crate::timeline::{Cue, Easing, Keyframe, Selection, Timeline};
 
 /// A MIDI knob has no moment of release, so a move ends when its number has not moved for so many seconds.
 const IDLE_SECONDS: f64 = 1.0;
@@ -15,6 +18,8 @@ const IDLE_SECONDS: f64 = 1.0;
 const TOLERANCE: f64 = 0.005;
 /// The whole image moves with the camera, so a much smaller error would show.
 const CAMERA_TOLERANCE: f64 = 0.0002;
+/// Before a cue that has no fade, a keyframe holds the former value so many beats earlier.
+const JUMP_BEATS: f64 = 0.001;
 
 #[derive(Default)]
 pub struct Recorder {
@@ -23,6 +28,10 @@ pub struct Recorder {
     moves: BTreeMap<String, Move>,
     /// The beat of the previous frame, and the controls as they were then.
     previous: Option<(f64, Controls)>,
+    /// The controls that have been moved since the recorder was armed.
+    moved: BTreeSet<String>,
+    /// Those whose moves have ended since [`Self::take_recorded`] was last called.
+    recorded: BTreeSet<String>,
 }
 
 struct Move {
@@ -35,6 +44,58 @@ struct Move {
 impl Recorder {
     pub fn is_in_move(&self) -> bool {
         !self.moves.is_empty()
+    }
+
+    /// The controls whose moves have become keyframes since the last call.
+    pub fn take_recorded(&mut self) -> BTreeSet<String> {
+        std::mem::take(&mut self.recorded)
+    }
+
+    /// Call this before `control` is moved at `beat`. Returns the edit that gives it keyframes for what the cues do to it.
+    pub fn key_earlier_cues(control: &Control, plan: &Plan, data: &ProjectData, beat: f64) -> Option<Edit> {
+        if data.timeline.cues.all().is_empty() || data.timeline.has_keyframes(control) || control.is_trigger() {
+            return None;
+        }
+        let (played, mut keyed) = (data.played_timeline(plan), data.timeline.clone());
+        for (index, &value) in data.values.get(control).iter().enumerate() {
+            let track = keyed.tracks.entry(played.name_of(control, index)).or_default();
+            match played.track(control, index) {
+                // The curve of cues begins before the timeline does.
+                Some(cued) => track
+                    .replace([0.0; 2], cued.keyframes().iter().map(|it| Keyframe { beat: it.beat.max(0.0), ..*it })),
+                None => track.set(Keyframe::new(beat, value, Easing::Step)),
+            }
+        }
+        edit_between(&data.timeline, &keyed)
+    }
+
+    /// Returns the edit that makes the controls that have been moved follow a new cue.
+    pub fn key_cue(&mut self, cue: &Cue, plan: &Plan, controls: &mut Controls, data: &ProjectData) -> Option<Edit> {
+        let (preset, mut keyed) = (data.applied_preset(&cue.preset, plan).ok()?, data.timeline.clone());
+        self.end_moves(controls, &mut keyed, |_| true);
+        // That a control goes back to its keyframes must not count as another move.
+        self.previous = None;
+        for control in plan.settings().filter(|control| self.moved.contains(&control.name)) {
+            let (end, fades) = (cue.beat + cue.fade, cue.fade > 0.0 && !control.is_choice());
+            for (index, &target) in preset.values.get(control).iter().enumerate() {
+                let name = keyed.name_of(control, index);
+                let track = keyed.tracks.entry(name).or_default();
+                let value = track.value(cue.beat).unwrap_or(data.values.get(control)[index]);
+                let keyframes = if fades {
+                    [(cue.beat, value, Easing::Linear), (end, target, Easing::Step)]
+                } else {
+                    [
+                        ((cue.beat - JUMP_BEATS).max(0.0), value, Easing::Step),
+                        (cue.beat.midpoint(end), target, Easing::Step),
+                    ]
+                };
+                track.replace(
+                    [keyframes[0].0, end],
+                    keyframes.map(|(beat, value, easing)| Keyframe::new(beat, value, easing)),
+                );
+            }
+        }
+        edit_between(&data.timeline, &keyed)
     }
 
     /// Call this before each frame, with the project's `timeline`. Returns the edit that records what has moved. No
@@ -74,6 +135,9 @@ impl Recorder {
     /// Ends every move, and returns the edit that simplifies their curves.
     pub fn stop(&mut self, controls: &mut Controls, timeline: &Timeline) -> Option<Edit> {
         self.previous = None;
+        if !self.is_armed {
+            self.moved.clear();
+        }
         if self.moves.is_empty() {
             return None;
         }
@@ -87,6 +151,7 @@ impl Recorder {
         let name = timeline.name_of(control, index);
         let [from, to] = ends.map(|(beat, value)| Keyframe::new(beat, value, Easing::default_for(control)));
         let [low, high] = control.reach(index);
+        self.moved.insert(control.name.clone());
         let ongoing = self.moves.entry(name.clone()).or_insert_with(|| Move {
             control: control.name.clone(),
             span: [from.beat; 2],
@@ -104,6 +169,7 @@ impl Recorder {
                 track.simplify(ongoing.span, ongoing.tolerance);
             }
             controls.overridden.remove(&ongoing.control);
+            self.recorded.insert(ongoing.control);
         }
         // A control that is being recorded must follow the user, and not the keyframes that it has just been given.
         controls.overridden.extend(self.moves.values().map(|ongoing| ongoing.control.clone()));

@@ -7,10 +7,12 @@ use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use rosc::{OscMessage, OscPacket, OscType};
+use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::Tempo;
+use shadepad_sketch::values::Assignment;
 
 use super::{BLUE, Fixture, GREEN, PLAIN, RED, SPOT, VALUES, shader};
-use crate::command::CTRL;
+use crate::command::{CTRL, Command};
 
 const PRESETS: &str = "format = 1\n[presets.a.values]\nred = 1\n[presets.b.values]\ngreen = 1\n";
 
@@ -78,6 +80,43 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     fixture.get_by_label("Cue a at beat 4").click_secondary();
     fixture.click("Delete the cue");
     fixture.shows(GREEN);
+}
+
+#[test]
+fn a_recording_of_cues_and_moves_plays_back_as_it_was_performed() {
+    // The second time, the first cue leaves red as it is.
+    for (first_cue, fade) in [(Key::Num1, 0.5), (Key::Num2, 0.0)] {
+        let mut fixture = Fixture::with_presets();
+        fixture.set(Role::SpinButton, "Fade", fade);
+        fixture.press(CTRL, Key::R);
+        fixture.press(Modifiers::ALT, Key::K);
+        let mut seen = Vec::new();
+        let mut watch = |fixture: &mut Fixture, times: &[f64]| {
+            for &time in times {
+                fixture.run_until(time);
+                seen.push((fixture.time(), fixture.color().unwrap()));
+            }
+            // A gesture is stamped with the time of the frame before it, so none follows a frame that is compared.
+            fixture.run_steps(2);
+        };
+        watch(&mut fixture, &[0.4]);
+        fixture.press(PLAIN, first_cue);
+        watch(&mut fixture, &[0.75, 1.2]);
+        for red in [0.5, 0.25] {
+            fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "red".into(), values: vec![red] })));
+        }
+        watch(&mut fixture, &[1.6]);
+        fixture.press(PLAIN, Key::Num1);
+        watch(&mut fixture, &[1.95, 2.5]);
+        fixture.press(Modifiers::ALT, Key::K);
+        assert_eq!([0, 3, 5].map(|index| seen[index].1[0]), [0.0, 0.25, 1.0]);
+        assert!(!fixture.studio().session.engine.has_logged_input(), "all of it has been recorded");
+        fixture.pause();
+        for (time, color) in seen {
+            fixture.studio_mut().session.engine.playback.seek(time);
+            fixture.shows(color);
+        }
+    }
 }
 
 #[test]
