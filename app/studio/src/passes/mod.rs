@@ -57,6 +57,8 @@ impl PassesTab {
             commands.extend(actions.filter_map(|(label, action)| Some((format!("{}: {label}", pass.name), action?))));
             let settings = pass.settings().into_iter();
             commands.extend(settings.map(|(label, edit)| (format!("{}: {label}", pass.name), Action::Edit(edit))));
+            let transitions = pass.transitions().into_iter();
+            commands.extend(transitions.map(|(label, action)| (format!("{}: Transition: {label}", pass.name), action)));
         }
         for include in &self.includes {
             let actions = include.actions().into_iter();

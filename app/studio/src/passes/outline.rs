@@ -97,15 +97,19 @@ impl PassOutline {
         self.size.as_ref().map_or(fraction == 1.0, |size| *size == Size::relative(fraction))
     }
 
-    /// Only scenes that share a render target can overlap, so only they get this submenu.
-    pub(super) fn show_transitions(&self, ui: &mut Ui) -> Option<Action> {
+    /// Only scenes that share a render target can overlap, so any other pass has none to choose from.
+    pub(super) fn transitions(&self) -> Vec<(&'static str, Action)> {
         if self.has_own_target && self.transition.is_none() {
-            return None;
+            return Vec::new();
         }
         let name = || self.name.clone();
         let built_in = TransitionTemplate::ALL.map(|it| (it.title, Action::Edit(PassEdit::AddTransition(name(), it))));
         let choices = [("Cross-fade", Action::Edit(PassEdit::SetTransition(name(), None)))].into_iter().chain(built_in);
-        let choices = choices.chain([("GL Transition file…", Action::ChooseTransition(name()))]);
+        choices.chain([("GL Transition file…", Action::ChooseTransition(name()))]).collect()
+    }
+
+    pub(super) fn show_transitions(&self, ui: &mut Ui) -> Option<Action> {
+        let choices = Some(self.transitions()).filter(|choices| !choices.is_empty())?.into_iter();
         let list = |ui: &mut Ui| {
             ui.label(note(format!(
                 "Where it overlaps a scene: {}",

@@ -10,7 +10,9 @@ use shadepad_sketch::authoring::{self, IncludeEdit, IncludeLine, NewPass, PassEd
 use shadepad_sketch::dialect::shadertoy::{self, PassKind};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::{self, built_in};
+use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::Edit;
+use shadepad_sketch::timeline::Span;
 
 use crate::command::passes::{Action, IncludePlace, Naming};
 use crate::edit::{Address, Language, Workspace, first_free, refuse_read_only};
@@ -18,7 +20,7 @@ use crate::editor::Editor;
 
 /// A new scene begins at the playhead, and lasts so long.
 const NEW_SCENE_BEATS: f64 = 8.0;
-/// The overlap that scenes get for a transition if they only touch.
+/// The overlap that scenes get for a transition if they have none.
 const TRANSITION_BEATS: f64 = 2.0;
 
 #[derive(Default)]
@@ -184,19 +186,36 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
     Ok((Step::of(&manifest, files.source(&manifest)?.text, edited.text), project_edits))
 }
 
-/// Lengthens each scene that ends just as one of `pass` begins, since a transition runs only while two overlap.
+/// A transition runs only where one scene ends within another. So the scenes on the same target that end just as one of
+/// `pass` begins, or that run all through it, are made to end a little after its start.
 fn overlaps_for(pass: &str, engine: &Engine) -> Vec<Edit> {
-    let scenes = &engine.project.data().timeline.scenes;
-    let passes = engine.sketch.plan.iter().flat_map(|plan| plan.passes());
-    let target = passes.clone().find(|it| it.desc.name == pass).map(|it| &it.writes);
+    let (timeline, passes) =
+        (&engine.project.data().timeline, engine.sketch.plan.as_deref().map_or(&[][..], Plan::passes));
+    let Some((index, own)) = passes.iter().position(|it| it.desc.name == pass).zip(timeline.scenes.get(pass)) else {
+        return Vec::new();
+    };
+    let length = timeline.tempo.beat(engine.playback.player.length().unwrap_or_default());
+    let whole = [0.0, own.iter().map(|[_, end]| *end).fold(length, f64::max)];
     let mut edits = Vec::new();
-    for other in passes.filter(|it| it.desc.name != pass && Some(&it.writes) == target) {
-        for &[from, to] in scenes.get(&other.desc.name).iter().flat_map(|spans| spans.iter()) {
-            let mut own = scenes.get(pass).into_iter().flat_map(|spans| spans.iter());
-            if let Some([start, end]) = own.find(|[start, _]| *start == to) {
-                let add = vec![[from, to + TRANSITION_BEATS.min((end - start) / 2.0)]];
-                edits.push(Edit::Spans { pass: other.desc.name.clone(), remove: vec![[from, to]], add });
-            }
+    for (other_index, other) in passes.iter().enumerate() {
+        if other_index == index || other.writes != passes[index].writes || other.desc.transition_of.is_some() {
+            continue;
+        }
+        let (stored, is_under) = (timeline.scenes.get(&other.desc.name).map(|it| it.to_vec()), other_index < index);
+        let Some(before) = stored.clone().or(is_under.then(|| vec![whole])) else { continue };
+        let mut after = before.clone();
+        for &[start, end] in own.iter() {
+            let lead_in = |&[from, to]: &Span| {
+                if from < start && (to == start || (is_under && to >= end)) {
+                    vec![[from, start + TRANSITION_BEATS.min((end - start) / 2.0)], [end, to]]
+                } else {
+                    vec![[from, to]]
+                }
+            };
+            after = after.iter().flat_map(lead_in).filter(|[from, to]| from < to).collect();
+        }
+        if after != before {
+            edits.push(Edit::Spans { pass: other.desc.name.clone(), remove: stored.unwrap_or_default(), add: after });
         }
     }
     edits

@@ -76,15 +76,24 @@ fn every_built_in_transition_leads_from_one_scene_to_the_other() {
 }
 
 #[test]
-fn a_transition_between_scenes_that_only_touch_makes_them_overlap() {
+fn a_transition_between_scenes_that_only_cut_makes_them_overlap() {
     let manifest = "format = 1\npass = [{ fragment = 'z.frag' }, { fragment = 'a.frag', outputs = ['z'] }]";
-    let values = "format = 1\ntimeline.scenes = { z = [[0, 8]], a = [[8, 16]] }";
     let code = shader("", "1, 0, 0, 1");
-    let files = [("shadepad.toml", manifest), ("z.frag", &code), ("a.frag", &code), ("shadepad.values.toml", values)];
-    let mut fixture = Fixture::open(&files);
-    let spans = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.scenes["z"].to_vec();
-    fixture.command(Command::Passes(Action::Edit(PassEdit::SetTransition("a".into(), None))));
-    assert_eq!(spans(&fixture), [[0.0, 10.0]]);
-    fixture.command(Command::Undo);
-    assert_eq!(spans(&fixture), [[0.0, 8.0]]);
+    for (timeline, expected) in [
+        ("scenes = { z = [[0, 8]], a = [[8, 16]] }", &[[0.0, 10.0]][..]),
+        ("scenes = { z = [[0, 24]], a = [[8, 16]] }", &[[0.0, 10.0], [16.0, 24.0]]),
+        ("scenes = { a = [[8, 16]] }", &[[0.0, 10.0]]),
+        ("scenes = { a = [[8, 16]] }\nlength = 10", &[[0.0, 10.0], [16.0, 20.0]]),
+    ] {
+        let values = format!("format = 1\n[timeline]\n{timeline}");
+        let files =
+            [("shadepad.toml", manifest), ("z.frag", &code), ("a.frag", &code), ("shadepad.values.toml", &values)];
+        let mut fixture = Fixture::open(&files);
+        let scenes = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.scenes.clone();
+        let before = scenes(&fixture);
+        fixture.ask("a transition cross-fade");
+        assert_eq!(scenes(&fixture)["z"].to_vec(), expected, "{timeline}");
+        fixture.command(Command::Undo);
+        assert_eq!(scenes(&fixture), before);
+    }
 }
