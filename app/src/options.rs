@@ -179,7 +179,7 @@ pub(crate) struct PlayOptions {
     /// Bind an image, a video or an audio file to a sampler
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = texture)]
     textures: Vec<TextureChoice>,
-    /// The size in pixels [default: 1280x720, unless the sketch has a shape]
+    /// The size in pixels [default: 1280x720, unless the sketch has a shape, a video or a filtered photo]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
     /// Hold the mouse at this pixel, counted from the bottom left, in place of any take

@@ -202,6 +202,25 @@ fn a_filtered_video_keeps_its_length_and_its_audio_which_repeats_with_it() {
 }
 
 #[test]
+fn a_render_holds_all_of_a_filtered_photo_or_of_a_video() {
+    let filter = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+        void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }"#;
+    let folder = Folder::with(&[("a.fs", filter), ("a.frag", &shader("uniform sampler2D t;", "texture(t, uv)"))]);
+    folder.write_image("photo.png", 3, &[[255; 4]; 15]);
+    folder.ffmpeg("-f lavfi -i color=s=16x32:d=0.1 clip.mp4");
+    for (sketch, size) in [
+        ("a.fs photo.png", (3, 5)),
+        ("a.fs clip.mp4", (16, 32)),
+        ("a.fs photo.png --size 8x4", (8, 4)),
+        ("a.frag --texture t=clip.mp4", (720, 1440)),
+        ("a.frag --texture t=photo.png", (1280, 720)),
+    ] {
+        folder.run(&format!("render {sketch} -o out.png")).succeeds();
+        assert_eq!(image::image_dimensions(folder.path("out.png")).unwrap(), size, "{sketch}");
+    }
+}
+
+#[test]
 fn a_render_has_the_sketchs_shape_unless_a_size_is_given() {
     let folder = Folder::with(&[("a.frag", &shader("", "1"))]);
     for (shape, options, size) in [

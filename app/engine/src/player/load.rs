@@ -22,7 +22,7 @@ pub struct Loaded {
     /// The record of every file that was read, none of which an export may replace.
     pub files: Files,
     pub warnings: Vec<Diagnostic>,
-    /// The one in the values file, if that was read.
+    /// The one in the values file, if that was read and has one, and otherwise [`Player::automatic_shape`].
     pub shape: Shape,
     pub(crate) cache: Cache,
     usage: Usage,
@@ -54,7 +54,7 @@ impl Loaded {
             return Err(vec![error]);
         }
         let mut loaded = Self::new(gpu, start.first_request(request, &saved), files, Cache::default(), usage)?;
-        loaded.shape = saved.shape;
+        loaded.shape = saved.shape.or(loaded.shape);
         let started =
             loaded.plan().and_then(|plan| start.apply(&loaded.request, &saved, &plan, &mut loaded.player.input));
         if let Err(error) = started.and_then(|()| loaded.update_constants()) {
@@ -86,6 +86,7 @@ impl Loaded {
         let (player, shape) = (Player::new(gpu), Shape::Automatic);
         let mut loaded = Self { player, request, files, warnings: Vec::new(), shape, cache, usage };
         loaded.rebuild()?;
+        loaded.shape = loaded.player.automatic_shape();
         Ok(loaded)
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use image::Rgba32FImage;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::Shape;
 use shadepad_sketch::values::Values;
 
 use super::clock::Clock;
@@ -227,6 +228,16 @@ impl Player {
             Some([width, height])
         };
         self.first_video().map(|video| video.size).or_else(photo)
+    }
+
+    /// The shape of a sketch that has none chosen. The frame holds all of a video or a filtered photo, and an ISF filter,
+    /// which measures in pixels, gets its resolution too.
+    pub fn automatic_shape(&self) -> Shape {
+        match self.footage_size() {
+            Some(size) if self.plan().is_some_and(|plan| plan.has_isf_filter()) => Shape::Fixed(size),
+            Some(size) => Shape::Ratio(size),
+            None => Shape::Automatic,
+        }
     }
 
     /// What shaders and modulators hear: the microphone, or else the soundtrack.

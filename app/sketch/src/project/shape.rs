@@ -17,6 +17,11 @@ pub enum Shape {
 impl Shape {
     pub const LONGEST_SIDE: u32 = 8192;
 
+    /// This shape, or `other` in place of the automatic one.
+    pub fn or(self, other: Self) -> Self {
+        if self == Self::Automatic { other } else { self }
+    }
+
     pub fn ratio(self) -> Option<[u32; 2]> {
         match self {
             Self::Automatic => None,

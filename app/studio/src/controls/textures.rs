@@ -77,10 +77,13 @@ pub(crate) fn first_sampler(plan: &Plan) -> Option<(&str, Sampler)> {
 fn rows(plan: &Plan) -> Vec<Row<'_>> {
     let mut rows: Vec<Row> = Vec::new();
     for (pass_index, pass) in plan.passes().iter().enumerate() {
+        // Such a pass only hands on an image, as one that is bypassed does.
+        let has_no_code = is_user_defined(&pass.desc.name) && !pass.desc.sources().any(|it| is_user_defined(&it.name));
         for (index, (texture, input)) in pass.textures().enumerate() {
-            let is_scene = pass.desc.transition_of.is_some() && matches!(input.content, Content::Target(_));
+            let is_fixed =
+                (pass.desc.transition_of.is_some() || has_no_code) && matches!(input.content, Content::Target(_));
             let is_inner = matches!(&input.content, Content::Target(name) if is_inner_target(plan, name));
-            if is_scene
+            if is_fixed
                 || is_inner
                 || texture.storage.is_some()
                 || !(texture.used || is_user_defined(&texture.declaration.file))

@@ -62,7 +62,8 @@ pub(super) struct Form {
 impl Form {
     pub(super) fn new(sketch: &Path, playback: &Playback, last: Option<Choices>) -> Self {
         let names = NumberedNames::of(sketch);
-        let suggestion = files::absolute(&names.file("mp4"));
+        let is_photo = playback.transport.is_idle && playback.player.footage_size().is_some();
+        let suggestion = files::absolute(&names.file(if is_photo { "png" } else { "mp4" }));
         Self {
             path: suggestion.display().to_string(),
             suggestion,
@@ -213,7 +214,6 @@ impl Form {
     }
 
     fn frame_rows(&mut self, ui: &mut Ui, extension: &str, playback: &Playback) {
-        let screen = playback.player.input.screen;
         if let Ok(Output::Images(images)) = Output::new(self.file()) {
             row(ui, "Images", true, |ui| {
                 for (label, is_sequence) in [("Still", false), ("Sequence", true)] {
@@ -225,36 +225,14 @@ impl Form {
                 }
             });
         }
-        // Fewer players can read H.264 with an odd side.
-        let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
         let output = Output::new(self.file());
         let rate_for = |wanted: Option<f64>| match &output {
             Ok(output) => output.frame_rate(wanted),
             Err(_) => wanted.unwrap_or(Timing::default().fps),
         };
         let has_image = extension != "wav";
-        let sizes = if extension == "gif" { GIF_SIZES } else { SIZES }
-            .map(|(label, it)| (label, self.choices.shape.reshape(it)));
-        let Choices { size, shape, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } =
-            &mut self.choices;
-        row(ui, "Size", has_image, |ui| {
-            let width = size[0];
-            for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
-                field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
-            }
-            // The height follows the width, and can then be typed over. In an MP4 it is even, as H.264 needs.
-            if size[0] != width {
-                let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(EXPORT_SIZE);
-                let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
-                let step = if extension == "mp4" { 2.0 } else { 1.0 };
-                size[1] = (step * (height / step).round()).clamp(step, LONGEST_SIDE.into()) as u32;
-            }
-            for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
-                if choice(ui, label, *size == offered).clicked() {
-                    *size = offered;
-                }
-            }
-        });
+        row(ui, "Size", has_image, |ui| self.size_fields(ui, extension, playback));
+        let Choices { size, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } = &mut self.choices;
         let has_time = !output.as_ref().is_ok_and(is_still);
         row(ui, "Frame rate", has_image && has_time, |ui| {
             let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
@@ -287,12 +265,40 @@ impl Form {
         });
         row(ui, "Supersampling", has_image, |ui| {
             field(ui, DragValue::new(supersample).range(1..=16).speed(0.05), "Samples each way");
-            ui.label(note("samples each way in a pixel"));
+            let [width, height] = size.map(|side| side * *supersample);
+            let effect =
+                if *supersample > 1 { format!(", so the shader sees {width} × {height}") } else { String::new() };
+            ui.label(note(format!("each way{effect}")));
         });
         row(ui, "Motion blur", has_image, |ui| {
             field(ui, DragValue::new(motion_blur).range(1..=1024).speed(0.1), "Samples in a frame");
             ui.label(note("samples in a frame"));
         });
+    }
+
+    fn size_fields(&mut self, ui: &mut Ui, extension: &str, playback: &Playback) {
+        let screen = playback.player.input.screen;
+        // Fewer players can read H.264 with an odd side.
+        let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
+        let sizes = if extension == "gif" { GIF_SIZES } else { SIZES }
+            .map(|(label, it)| (label, self.choices.shape.reshape(it)));
+        let Choices { size, shape, .. } = &mut self.choices;
+        let width = size[0];
+        for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
+            field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
+        }
+        // The height follows the width, and can then be typed over. In an MP4 it is even, as H.264 needs.
+        if size[0] != width {
+            let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(EXPORT_SIZE);
+            let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
+            let step = if extension == "mp4" { 2.0 } else { 1.0 };
+            size[1] = (step * (height / step).round()).clamp(step, LONGEST_SIDE.into()) as u32;
+        }
+        for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
+            if choice(ui, label, *size == offered).clicked() {
+                *size = offered;
+            }
+        }
     }
 
     fn summary(&self, playback: &Playback) -> RichText {

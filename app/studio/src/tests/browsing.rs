@@ -147,8 +147,8 @@ fn a_stack_of_filters_keeps_its_photo_whichever_filter_comes_first() {
 fn a_filtered_photo_is_shown_and_exported_at_its_own_size() {
     let mut fixture = stack("textures.inputImage = 'photo.png'");
     fixture.wait("the photo's size", |it| it.studio().session.engine.playback.player.input.screen == [4, 16]);
+    fixture.rest();
     fixture.press(CTRL, Key::M);
-    fixture.click("PNG");
     fixture.click("Export");
     fixture.says("Exported");
     let still = fixture.path(&format!("{}-001.png", shadepad_sketch::files::stem(fixture.folder.path())));

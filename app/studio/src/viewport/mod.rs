@@ -79,8 +79,7 @@ impl Viewport {
     pub(crate) fn sync_with_build(&mut self, Engine { sketch, playback, project, .. }: &Engine) {
         // The earlier sketch keeps its shape while the next one is built.
         if sketch.plan.is_some() || playback.player.plan().is_none() {
-            let shape = project.data().shape;
-            self.sizing.shape = if shape == Shape::Automatic { self.default_shape } else { shape };
+            self.sizing.shape = project.data().shape.or(self.default_shape);
         }
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
@@ -190,8 +189,9 @@ impl Viewport {
     /// Sets the sketch's resolution, and the rectangle that its image fills.
     fn lay_out(&mut self, player: &mut Player) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
-        let is_free = self.sizing.shape == Shape::Automatic && output.is_none();
-        let sizing = if is_free { Sizing { shape: self.automatic_shape(player), ..self.sizing } } else { self.sizing };
+        let usual = if self.is_beside_editor { Shape::Ratio(EXPORT_SIZE) } else { Shape::Automatic };
+        let automatic = if output.is_none() { player.automatic_shape().or(usual) } else { Shape::Automatic };
+        let sizing = Sizing { shape: self.sizing.shape.or(automatic), ..self.sizing };
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
         player.input.resize(resolution);
@@ -201,17 +201,6 @@ impl Viewport {
         } else {
             letterbox(self.view.area, to_vec(resolution))
         };
-    }
-
-    /// An export has the size of the video or the photo, so the window has to show the same part of it. ISF filters
-    /// measure in pixels, so they need the same resolution too.
-    fn automatic_shape(&self, player: &Player) -> Shape {
-        match player.footage_size() {
-            Some(size) if player.plan().is_some_and(|plan| plan.has_isf_filter()) => Shape::Fixed(size),
-            Some(size) => Shape::Ratio(size),
-            None if self.is_beside_editor => Shape::Ratio(EXPORT_SIZE),
-            None => Shape::Automatic,
-        }
     }
 
     /// Shows the bar below the viewport, without the status at its right end.

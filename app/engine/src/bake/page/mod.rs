@@ -20,7 +20,7 @@ use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::files::{self, Files};
 use shadepad_sketch::model::{Motion, Navigation};
 use shadepad_sketch::plan::Plan;
-use shadepad_sketch::project::{Home, ProjectData};
+use shadepad_sketch::project::{Home, ProjectData, Shape};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::timeline::Timeline;
 use shaderc_core::inspect::LoopBudget;
@@ -91,7 +91,10 @@ impl Page<'_> {
         warnings.extend(limits::warnings(&plan, self.controls));
         warnings.append(&mut media.warnings);
         warnings.extend(media.silenced_video(&plan));
-        let poster = self.poster().map_err(|error| {
+        let loaded = self.load();
+        let shape = self.project.shape.or(loaded.as_ref().map_or(Shape::Automatic, |sketch| sketch.shape));
+        show["aspectRatio"] = json!(shape.ratio());
+        let poster = loaded.and_then(|sketch| self.poster(sketch, shape)).map_err(|error| {
             warnings.push(Error::new(format!("the page has no poster: {}", error.message())).into_warning());
         });
         let home = Home::of(self.request);
@@ -146,7 +149,6 @@ impl Page<'_> {
             "sound": sound,
             "screen": screen,
             "isTransparent": plan.is_transparent,
-            "aspectRatio": self.project.shape.ratio(),
             "camera": plan.camera.numbers(),
             "navigation": navigation,
             "stepRate": step_rate,
@@ -176,12 +178,15 @@ impl Page<'_> {
         wanted.iter().any(|control| is_freed(&control.name)).then_some(adjustable)
     }
 
-    fn poster(&self) -> Result<RgbaImage> {
-        let mut sketch = Loaded::build(Gpu::headless(self.graphics)?, self.request.clone()).map_err(first_error)?;
+    fn load(&self) -> Result<Loaded> {
+        Loaded::build(Gpu::headless(self.graphics)?, self.request.clone()).map_err(first_error)
+    }
+
+    fn poster(&self, mut sketch: Loaded, shape: Shape) -> Result<RgbaImage> {
         sketch.player.input.controls = self.controls.clone();
         let usual = sketch.player.fixed_length().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
         let timing = Timing { start: self.options.poster_time.unwrap_or(usual), ..Timing::default() };
-        let size = self.options.poster_size.unwrap_or(self.project.shape.reshape(POSTER_SIZE));
+        let size = self.options.poster_size.unwrap_or(shape.reshape(POSTER_SIZE));
         export::draw_still(&mut sketch, Settings { size, timing, ..Settings::default() })
     }
 }
