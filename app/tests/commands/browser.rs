@@ -132,6 +132,12 @@ impl Browser {
         decode(&url)
     }
 
+    /// The whole page as it is shown.
+    pub(crate) fn screenshot(&mut self) -> RgbaImage {
+        let shot = self.call("Page.captureScreenshot", json!({}));
+        decode(&json!(format!("data:image/png;base64,{}", shot["data"].as_str().expect("an image"))))
+    }
+
     /// Waits until the top left pixel is as wanted.
     #[track_caller]
     pub(crate) fn await_corner(&mut self, is_wanted: impl Fn([u8; 4]) -> bool) {

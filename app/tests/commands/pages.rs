@@ -67,6 +67,18 @@ fn a_page_has_the_sketchs_aspect_ratio() {
 }
 
 #[test]
+fn the_page_around_an_iframe_shows_through_a_transparent_sketch() {
+    let host = "<body style='margin: 0; background: #0f0'><iframe src='page.html?paused' style='border: 0'></iframe>";
+    let values = "format = 1\ntransparent = true";
+    let folder = Folder::with(&[("a.frag", &shader("", "0")), ("a.frag.values.toml", values), ("host.html", host)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("host.html"), "");
+    // The poster is opaque, and shows until the player has started.
+    assert!((0..300).any(|_| browser.screenshot()[(150, 20)].0 == GREEN));
+}
+
+#[test]
 fn images_video_and_audio_are_in_the_page() {
     let declarations = "uniform sampler2D picture, movie; uniform float u_audioLevel;";
     let code = shader(declarations, "texture(picture, uv).r, texture(movie, uv).g, u_audioLevel, 1");

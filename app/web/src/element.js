@@ -39,6 +39,8 @@ class PlayerElement extends HTMLElement {
   }
 
   connectedCallback() {
+    // The page around an iframe is to show through a transparent sketch, as it does for an embedded element.
+    if (this.hasAttribute("page") && window.parent !== window) document.body.style.background = "none";
     document.addEventListener("visibilitychange", this.#followVisibility);
     this.#start().catch((/** @type {unknown} */ error) => {
       this.#message.textContent = error instanceof Error ? error.message : String(error);
