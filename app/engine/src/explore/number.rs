@@ -65,15 +65,15 @@ impl Number {
         numbers
     }
 
-    /// A digest of the code of a plan without its numbers. While it stays the same, each number keeps its line.
+    /// A digest of the code of a plan without its numbers. While it stays the same, each number keeps its file and line.
     pub fn layout_digest(plan: &Plan) -> u64 {
-        let texts = plan
-            .passes()
-            .iter()
-            .flat_map(|pass| pass.program.source_names().filter_map(|name| pass.program.source(name)));
-        digest(&Vec::from_iter(
-            texts.flat_map(Tokens::new).filter(|token| token.kind != TokenKind::Number).map(|token| token.text),
-        ))
+        let programs = plan.passes().iter().map(|pass| &pass.program);
+        let sources = programs.flat_map(|it| it.source_names().filter_map(|name| Some((name, it.source(name)?))));
+        let words = sources.flat_map(|(name, text)| {
+            let tokens = Tokens::new(text).filter(|token| token.kind != TokenKind::Number);
+            [name].into_iter().chain(tokens.map(|token| token.text))
+        });
+        digest(&Vec::from_iter(words))
     }
 
     /// The number whose text covers a place.

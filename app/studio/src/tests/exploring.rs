@@ -6,7 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use shadepad_engine::explore::{self, Explorer, Number, Snapshot};
 
 use super::{Fixture, PLAIN, SPOT, VALUES, shader};
-use crate::command::CTRL;
+use crate::command::{CTRL, Command};
 
 /// The left half is `LEFT` and the right half a literal, over a ramp of green.
 fn halves() -> Fixture {
@@ -17,7 +17,7 @@ fn halves() -> Fixture {
 }
 
 impl Fixture {
-    fn explorer(&self) -> Explorer {
+    pub(super) fn explorer(&self) -> Explorer {
         Explorer::open(Snapshot::of(&self.studio().session.engine).unwrap(), None).unwrap()
     }
 
@@ -51,6 +51,8 @@ fn a_click_ranks_a_pixel_and_each_entry_has_a_slider_and_a_link() {
     fixture.press(CTRL, Key::Z);
     assert!(fixture.text("a.frag").contains("LEFT : 0.125,"));
     fixture.wait("the slider to follow", |it| it.get_by_label(label).accesskit_node().numeric_value() == Some(0.125));
+    fixture.command(Command::SaveCopy(fixture.path("b.frag")));
+    fixture.wait("the copy's number", |fixture| fixture.query_by_label("The number at b.frag:6:45").is_some());
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
     let is_own = played == model.timeline.tempo;
     let tempo = if is_own { model.timeline.tempo } else { played };
     ui.add_enabled_ui(is_own, |ui| show_tempo(ui, tempo, commands));
-    show_length(ui, model.timeline.length, model.playback.player.length(), commands);
+    show_length(ui, model.timeline.length, model.playback.player.length_to_export(), commands);
     if model.plan.simulation.is_some() {
         show_step_rate(ui, model, commands);
     }
