@@ -20,7 +20,7 @@ use shaderc_core::Diagnostic;
 use crate::build::FileWatcher;
 use crate::hot_reload::{OpenSketch, Reloaded};
 use crate::playback::Playback;
-use crate::player::{Start, modulation_curves};
+use crate::player::{FrameInput, Start, modulation_curves};
 use crate::render::{DisplayOptions, Gpu, Placement, Viewer, begin_on_black};
 
 /// Plays a sketch in real time, and reloads it whenever one of its files or its values file changes.
@@ -61,7 +61,7 @@ struct Overlay {
     external_tempo: Option<Tempo>,
     /// A tempo such as a MIDI clock's. It takes precedence over all others.
     live_tempo: Option<Tempo>,
-    /// A preset has been applied by hand, and takes the place of the recorded cues.
+    /// A preset or another whole look has been applied by hand, and takes the place of the recorded cues.
     overrides_cues: bool,
 }
 
@@ -210,15 +210,27 @@ impl Engine {
         let controls = &mut self.playback.player.input.controls;
         let overrides = &mut self.sketch.request.overrides;
         let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
+        let mut held_by_cues = None;
         match &edit {
             Edit::SetValue(assignment) if let Some(plan) = &self.sketch.plan => {
                 let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
+                // Cues hold every control, though one has no curve until its value differs from theirs.
+                if self.project.data().opening.is_some() && !self.overlay.overrides_cues {
+                    let (control, _) = values::find(plan, &assignment.name)?;
+                    held_by_cues = Some(control.name.clone()).filter(|_| !control.is_camera);
+                }
                 edit = whole_value;
             }
-            Edit::ApplyPreset(_) | Edit::FadeToPreset { .. } | Edit::BlendPresets { .. } | Edit::AddCue(_) => {
-                self.overlay.overrides_cues = !matches!(edit, Edit::AddCue(_));
+            Edit::AddCue(_) => self.overlay.overrides_cues = false,
+            Edit::ApplyPreset(_)
+            | Edit::FadeToPreset { .. }
+            | Edit::BlendPresets { .. }
+            | Edit::ReplaceValues(_)
+            | Edit::RandomiseValues(_) => self.overlay.overrides_cues = true,
+            Edit::ResetAllValues => {
+                controls.overridden.clear();
+                self.overlay.overrides_cues = true;
             }
-            Edit::ResetAllValues => controls.overridden.clear(),
             Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
             Edit::SetSoundtrack(_) => overrides.soundtrack = None,
             Edit::Wire(_, wiring) if !wiring.has_source() => {}
@@ -237,6 +249,7 @@ impl Engine {
             self.rebuild();
         }
         self.sync_with_project();
+        self.playback.player.input.controls.overridden.extend(held_by_cues);
         result
     }
 
@@ -288,6 +301,29 @@ impl Engine {
             None => {
                 overridden.clear();
                 self.overlay.overrides_cues = false;
+            }
+        }
+    }
+
+    /// The controls as [`Self::release_override`] would leave them all.
+    pub fn released_controls(&self) -> Controls {
+        let mut controls = self.controls().clone();
+        controls.overridden.clear();
+        if let Some(plan) = &self.sketch.plan {
+            let overlay = Overlay { overrides_cues: false, ..self.overlay.clone() };
+            controls.set_timeline(plan, overlay.timeline(self.project.data(), plan), false);
+        }
+        controls
+    }
+
+    /// Overrides the controls of `input` that follow cues, with the values that they have at its time. Other values,
+    /// such as a preset's, can then take their place.
+    pub(crate) fn hold_cues(&self, plan: &Plan, input: &mut FrameInput) {
+        let (own, controls) = (self.project.data().timeline.overlaid(self.external_tracks()), &mut input.controls);
+        controls.animate(plan, input.clock.time);
+        for control in plan.settings().filter(|control| !own.has_keyframes(control)) {
+            if controls.follows_keyframes(control) {
+                controls.override_with(control, controls.value(control).into());
             }
         }
     }

@@ -43,11 +43,13 @@ impl Snapshot {
         request.options.debug_views.clear();
         // If the state before the frame on the screen is gone, the frame after it is explored.
         let mode = if player.renderer.can_redraw() { FrameMode::Redraw } else { FrameMode::Next };
+        let mut input = engine.playback.frame_input();
+        engine.hold_cues(&graph.plan, &mut input);
         Some(Self {
             gpu: player.gpu.clone(),
             request,
             plan: Arc::clone(&graph.plan),
-            input: engine.playback.frame_input(),
+            input,
             state: graph.plan.simulation.is_some().then(|| player.renderer.fork(mode)),
             reference: engine.playback.has_drawn_current_build().then(|| reference_of(player).ok()).flatten(),
             pipelines: graph.live_pipelines(),

@@ -3,20 +3,27 @@
 use super::preset::Preset;
 use crate::plan::Plan;
 use crate::timeline::{Cue, Easing, Keyframe, Modulation, Timeline, Track, track_name};
+use crate::values::Values;
 
-/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them.
-pub(super) fn add(timeline: &mut Timeline, plan: &Plan, first: &Preset, cues: &[(&Cue, Preset)]) {
+/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One
+/// that no cue changes is held at its first value, unless that is its `current` one anyway, or it is the camera's.
+pub(super) fn add(timeline: &mut Timeline, plan: &Plan, (current, first): (&Values, &Preset), cues: &[(&Cue, Preset)]) {
     for control in plan.settings() {
         if timeline.has_keyframes(control) {
             continue;
         }
         for index in 0..control.default.len() {
-            let track = curve(first, cues, control.is_choice(), |preset| preset.values.get(control)[index]);
+            let mut track = curve(first, cues, control.is_choice(), |preset| preset.values.get(control)[index]);
+            let value = first.values.get(control)[index];
+            if track.keyframes().is_empty() && value != current.get(control)[index] && !control.is_camera {
+                track.set(Keyframe::new(0.0, value, Easing::Step));
+            }
             if !track.keyframes().is_empty() {
                 timeline.tracks.insert(track_name(control, index), track);
             }
         }
     }
+    timeline.modulation.clone_from(&first.modulation);
     let mut layers: Vec<&Modulation> = vec![&first.modulation];
     for (_, preset) in cues {
         if !layers.contains(&&preset.modulation) {

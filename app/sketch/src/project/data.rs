@@ -14,7 +14,7 @@ use crate::midi;
 use crate::model::Wiring;
 use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
-use crate::timeline::{Timeline, modulation};
+use crate::timeline::{Cue, Modulator, Timeline, modulation};
 use crate::values::Values;
 use crate::variation;
 
@@ -29,6 +29,8 @@ pub struct ProjectData {
     /// By pass and sampler.
     pub wiring: BTreeMap<(String, String), Wiring>,
     pub presets: BTreeMap<String, Preset>,
+    /// The look from which the timeline's cues begin. Without one, that is the current look.
+    pub opening: Option<Preset>,
     /// The controls that Randomise, variations and fitting leave alone.
     pub locked: BTreeSet<String>,
     pub timeline: Timeline,
@@ -84,12 +86,37 @@ impl ProjectData {
     /// The timeline with its cues as curves. A cue whose preset has been deleted does nothing.
     pub fn played_timeline(&self, plan: &Plan) -> Timeline {
         let mut timeline = self.timeline.clone();
-        let cues = self.timeline.cues.all().iter();
-        let cues = Vec::from_iter(cues.filter_map(|cue| Some((cue, self.applied_preset(&cue.preset, plan).ok()?))));
-        if !cues.is_empty() {
-            cue_curves::add(&mut timeline, plan, &self.current(), &cues);
+        if !timeline.cues.all().is_empty() {
+            let first = self.opening.clone().unwrap_or_else(|| self.current());
+            let cues = self.timeline.cues.all().iter().filter_map(|cue| {
+                let preset = self.presets.get(&cue.preset)?;
+                Some((cue, Preset { values: preset.values.or_camera_of(plan, &first.values), ..preset.clone() }))
+            });
+            cue_curves::add(&mut timeline, plan, (&self.values, &first), &Vec::from_iter(cues));
         }
         timeline
+    }
+
+    /// Also stores the look that the timeline begins with, which a preset that is applied later would otherwise change.
+    pub(super) fn add_cue(&mut self, cue: Cue) {
+        self.opening = Some(self.opening.take().unwrap_or_else(|| self.current()));
+        self.timeline.cues.insert(cue);
+    }
+
+    /// Sets or removes a modulator, in the opening too, as that would hide it.
+    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>) {
+        let opening = self.opening.as_mut().map(|opening| &mut opening.modulation);
+        for modulation in opening.into_iter().chain([&mut self.timeline.modulation]) {
+            match modulator {
+                Some(modulator) => modulation.insert(name.into(), modulator),
+                None => modulation.remove(name),
+            };
+        }
+    }
+
+    pub(super) fn remove_cue(&mut self, beat: f64) {
+        self.timeline.cues.remove(beat);
+        self.opening.take_if(|_| self.timeline.cues.all().is_empty());
     }
 
     /// The controls that Randomise, variations and fitting may move. Keyframes count as a lock.
@@ -155,12 +182,24 @@ impl ProjectData {
 
     /// Makes the changes that lead from `old` to `new`, down to the single value, keyframe and span.
     pub(super) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { values, textures, wiring, presets, locked, timeline, take_error, midi, is_transparent, shape } =
-            self;
+        let Self {
+            values,
+            textures,
+            wiring,
+            presets,
+            opening,
+            locked,
+            timeline,
+            take_error,
+            midi,
+            is_transparent,
+            shape,
+        } = self;
         values.merge(&old.values, &new.values, on_conflict);
         merge_entries(textures, &old.textures, &new.textures, on_conflict);
         merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
         merge_groups(presets, &old.presets, &new.presets, on_conflict);
+        merge_value(opening, &old.opening, &new.opening, on_conflict);
         locked.retain(|name| new.locked.contains(name) || !old.locked.contains(name));
         locked.extend(new.locked.difference(&old.locked).cloned());
         timeline.merge(&old.timeline, &new.timeline, on_conflict);

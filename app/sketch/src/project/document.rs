@@ -98,10 +98,10 @@ impl Document {
             self.set_or_remove(&["passes", pass, "wiring"], sampler, entry);
         }
         for (name, preset) in changes(&old.presets, &new.presets) {
-            match preset {
-                Some(preset) => self.change_preset(name, old.presets.get(name).unwrap_or(&Preset::default()), preset),
-                None => self.remove(&["presets"], name),
-            }
+            self.change_preset(&["presets"], name, [old.presets.get(name), preset]);
+        }
+        if old.opening != new.opening {
+            self.change_preset(&[], "opening", [old.opening.as_ref(), new.opening.as_ref()]);
         }
         for (track, knob) in changes(&old.midi, &new.midi) {
             self.set_or_remove(&["midi"], track, knob.map(written_knob));
@@ -134,18 +134,20 @@ impl Document {
         }
     }
 
-    fn change_preset(&mut self, name: &str, old: &Preset, new: &Preset) {
-        self.change_values(&["presets", name, "values"], &old.values, &new.values);
-        self.change_modulation(&["presets", name, "modulation"], &old.modulation, &new.modulation);
+    fn change_preset(&mut self, outer: &[&str], name: &str, [old, new]: [Option<&Preset>; 2]) {
+        let Some(new) = new else { return self.remove(outer, name) };
+        let (old, place) = (&old.cloned().unwrap_or_default(), [outer, &[name]].concat());
+        self.change_values(&[&place[..], &["values"]].concat(), &old.values, &new.values);
+        self.change_modulation(&[&place[..], &["modulation"]].concat(), &old.modulation, &new.modulation);
         if old.knob != new.knob {
-            self.set_or_remove(&["presets", name], "midi", new.knob.as_ref().map(written_knob));
+            self.set_or_remove(&place, "midi", new.knob.as_ref().map(written_knob));
         }
         for (key, value) in changes(&old.unknown, &new.unknown) {
-            self.set_or_remove(&["presets", name], key, value.and_then(|value| value.parse().ok()));
+            self.set_or_remove(&place, key, value.and_then(|value| value.parse().ok()));
         }
         // A preset with no values needs a heading of its own, or it would not appear in the file.
         if new.values == Values::default()
-            && let Some(preset) = self.table(&["presets", name])
+            && let Some(preset) = self.table(&place)
             && let Item::Table(values) = preset.entry("values").or_insert_with(toml_edit::table)
         {
             values.set_implicit(false);
@@ -383,6 +385,7 @@ mod tests {
         let data = parse(
             "modulation.a = { source = 'noise', seconds = 2, depth = -0.5, phase = 0.25, attack = 0.1, seed = 3 }\n\
              presets.p = { midi.note = 36, modulation.'b.x' = { source = 'onset', band = [40, 120], release = 1 } }\n\
+             opening = { values.a = 2, modulation.a.source = 'saw' }\n\
              timeline = { first_beat = 0.25, cues = [[8, 'p', 2], [4, 'p']] }\n\
              midi.a = { control = 7, mode = 'relative-offset' }",
         )

@@ -169,16 +169,15 @@ impl Edit {
             Self::BindPreset(name, knob) => {
                 _ = data.presets.insert(name.clone(), Preset { knob, ..data.preset(&name)?.clone() })
             }
-            Self::AddCue(cue) => data.timeline.cues.insert(cue),
+            Self::AddCue(cue) => data.add_cue(cue),
             Self::RemoveCues(beats) => {
                 for beat in beats {
-                    data.timeline.cues.remove(beat);
+                    data.remove_cue(beat);
                 }
             }
-            Self::Modulate(name, Some(modulator)) => _ = data.timeline.modulation.insert(name, modulator),
-            Self::Modulate(name, None) => _ = data.timeline.modulation.remove(&name),
+            Self::Modulate(name, modulator) => data.modulate(&name, modulator),
             Self::ReplaceModulator(name, tracks) => {
-                data.timeline.modulation.remove(&name);
+                data.modulate(&name, None);
                 data.timeline.tracks.extend(tracks);
             }
             Self::Keyframes { remove, add } => {
@@ -222,7 +221,9 @@ fn save_preset(data: &mut ProjectData, plan: &Plan, name: String, values: &Value
 
 fn keep_defaults_in_presets(data: &mut ProjectData, plan: &Plan) {
     for control in plan.settings().filter(|it| !it.is_camera && data.values.tweaked(it).is_some()) {
-        for preset in data.presets.values_mut().filter(|preset| !preset.values.mentions(&control.name)) {
+        for preset in
+            data.presets.values_mut().chain(&mut data.opening).filter(|preset| !preset.values.mentions(&control.name))
+        {
             preset.values.set(control, control.default.clone());
         }
     }

@@ -37,6 +37,7 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
     let mut data = ProjectData {
         values: values(file.values),
         presets: file.presets.into_iter().map(|(name, preset)| (name, preset.into())).collect(),
+        opening: file.opening.map(Preset::from),
         timeline: Timeline { modulation: modulation(file.modulation), ..file.timeline.into_timeline(folder) },
         midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
         is_transparent: file.transparent,
@@ -124,6 +125,7 @@ struct File {
     passes: BTreeMap<String, Pass>,
     modulation: BTreeMap<String, WrittenModulator>,
     presets: BTreeMap<String, WrittenPreset>,
+    opening: Option<WrittenPreset>,
     timeline: WrittenTimeline,
     take: Option<Spanned<toml::Value>>,
     midi: BTreeMap<String, WrittenKnob>,

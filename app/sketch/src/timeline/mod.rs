@@ -201,7 +201,8 @@ impl Timeline {
     /// The last beat at which anything happens.
     pub fn last_beat(&self) -> Option<f64> {
         let keyframes = self.tracks.values().filter_map(|track| Some(track.keyframes().last()?.beat));
-        keyframes.chain(self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to)).reduce(f64::max)
+        let scenes = self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to);
+        keyframes.chain(scenes).chain(self.cues.all().iter().map(|cue| cue.beat + cue.fade)).reduce(f64::max)
     }
 
     /// [`Self::last_beat`] in seconds.

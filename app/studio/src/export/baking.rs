@@ -26,7 +26,7 @@ pub(super) fn summary(format: Format) -> &'static str {
 pub(crate) fn handover(engine: &Engine, page: PageOptions) -> Handover {
     let mut request = engine.sketch.request.clone();
     request.options.debug_views.clear();
-    let mut input = inputs::for_frames(&engine.playback);
+    let mut input = inputs::for_frames(engine);
     if let Some(plan) = &engine.sketch.plan {
         input.controls.update_constants(plan, &mut request.overrides.constants);
         input.keep_pointer_as_take(plan);

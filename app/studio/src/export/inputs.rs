@@ -8,17 +8,19 @@ use shadepad_engine::Engine;
 use shadepad_engine::export::Output;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::{Date, FrameInput};
+use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
 use crate::command::{Command, timeline};
 use crate::theme;
 use crate::widgets::note;
 
-/// The input for a video or a sequence. As with `render`, overridden controls follow their keyframes, and there are no
-/// live devices.
-pub(super) fn for_frames(playback: &Playback) -> FrameInput {
-    let mut input = FrameInput { microphone: None, webcam: None, date: Date::now(), ..playback.player.input.clone() };
-    input.controls.overridden.clear();
+/// The input for a video or a sequence. As with `render`, overridden controls follow their keyframes and cues, and there
+/// are no live devices.
+pub(super) fn for_frames(engine: &Engine) -> FrameInput {
+    let (playback, controls) = (&engine.playback, engine.released_controls());
+    let mut input =
+        FrameInput { controls, microphone: None, webcam: None, date: Date::now(), ..playback.player.input.clone() };
     // Without these gestures, a painting would come out blank.
     if playback.has_unsaved_painting() {
         let take = &mut Arc::make_mut(&mut input.controls.timeline).take;
@@ -54,10 +56,14 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
         (None, _) if output.has_audio() => _ = ui.label(note("There is no soundtrack.")),
         (None, _) => {}
     }
+    let is_opaque = engine.project.data().is_transparent
+        && matches!(output, Output::Video(file, _) if files::extension(file) == "mp4");
     for (is_on, text) in [
         (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
         (input.microphone.is_some(), "The microphone cannot be replayed. The shader hears the soundtrack, or silence."),
         (!input.controls.overridden.is_empty(), "Overridden controls follow their keyframes."),
+        (engine.overrides_cues(), "The recorded cues are played, in place of the look that you applied."),
+        (is_opaque, "This format has no transparency, so the image is put over black."),
     ] {
         if is_on {
             ui.label(note(text).color(theme::WARNING));

@@ -163,13 +163,13 @@ fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> 
         handover.project.shape = form.choices.shape;
         return Job::start(move |observer| baking::write(&handover, format, &file, observer), events.waker());
     }
+    let (settings, output) = form.read(&engine.playback)?;
+    let is_still = form::is_still(&output);
+    let input = if is_still { inputs::for_still(&engine.playback) } else { inputs::for_frames(engine) };
     let Engine { sketch, playback, .. } = engine;
-    let (settings, output) = form.read(playback)?;
     let mut request = sketch.request.clone();
     request.options.debug_views.clear();
     let settings = Settings { is_transparent: request.overrides.saved.is_transparent, ..settings };
-    let is_still = form::is_still(&output);
-    let input = if is_still { inputs::for_still(playback) } else { inputs::for_frames(playback) };
     let is_as_shown = is_still && (settings.size, settings.supersample, settings.motion_blur) == (input.screen, 1, 1);
     let job = match output {
         // The frame on the screen needs no build, which would fail while the code has an error.

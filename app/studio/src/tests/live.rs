@@ -7,6 +7,7 @@ use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use rosc::{OscMessage, OscPacket, OscType};
+use shadepad_engine::explore::Preview;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::Tempo;
 use shadepad_sketch::values::Assignment;
@@ -71,15 +72,32 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     fixture.shows(RED);
     assert!((fixture.time() - 2.0).abs() < 0.02);
     fixture.press(Modifiers::ALT, Key::K);
-    assert_eq!(fixture.read(VALUES), format!("{PRESETS}\n[timeline]\ncues = [\n    [4, \"a\"],\n]\n"));
+    assert_eq!(
+        fixture.read(VALUES),
+        format!("{PRESETS}\n[opening.values]\n\n[timeline]\ncues = [\n    [4, \"a\"],\n]\n")
+    );
     fixture.pause();
     fixture.press(PLAIN, Key::Num2);
     fixture.shows(GREEN);
+    fixture.prepare_export("f%d.png");
+    fixture.set_number("End of the export", 3.0);
+    fixture.click("Export");
+    fixture.says("Exported");
+    let exported = |name| image::open(fixture.path(name)).unwrap().into_rgb8()[(0, 0)].0;
+    assert_eq!(["f0.png", "f5.png"].map(exported), [[0; 3], [255, 0, 0]], "the opening, and the cue");
     fixture.ask("Release all overrides");
+    fixture.shows(RED);
+    let mut thumbnail = Preview::new(fixture.studio().session.engine.project.data().presets["b"].values.clone());
+    assert_eq!(thumbnail.draw(&mut fixture.explorer()).unwrap().colors[0].to_array(), [0.0, 1.0, 0.0]);
+    // A control that no cue changes can still be tried out.
+    fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "green".into(), values: vec![0.5] })));
+    fixture.shows([1.0, 0.5, 0.0, 1.0]);
+    fixture.command(Command::Undo);
     fixture.shows(RED);
     fixture.get_by_label("Cue a at beat 4").click_secondary();
     fixture.click("Delete the cue");
     fixture.shows(GREEN);
+    assert!(!fixture.read(VALUES).contains("opening"));
 }
 
 #[test]
