@@ -269,6 +269,10 @@ impl Workspace {
         is_damaged.then_some("has bytes that are not UTF-8, so it is never rewritten")
     }
 
+    pub(crate) fn first_conflict(&self) -> Option<&Document> {
+        self.modified().find(|document| document.has_conflict())
+    }
+
     /// Saves every file that can be saved, and returns the first error.
     pub(crate) fn save(&mut self) -> Result<()> {
         let files = BTreeSet::from_iter(self.modified().map(|document| document.address.file.clone()));

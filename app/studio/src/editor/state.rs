@@ -281,7 +281,7 @@ impl Editor {
         self.build_trigger.request();
         let saved = self.workspace.save();
         if saved.is_err() {
-            let in_conflict = self.workspace.modified().find(|document| document.has_conflict());
+            let in_conflict = self.workspace.first_conflict();
             self.active = in_conflict.map(|document| document.address.clone()).or(self.active.take());
             self.layout.open = true;
         }

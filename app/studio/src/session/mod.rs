@@ -29,7 +29,7 @@ pub(crate) use self::structure::Structure;
 use self::written_values::WrittenValues;
 use crate::Launch;
 use crate::command::passes;
-use crate::edit::{Copied, Drafts, Original, Recovered, SketchFolder, Workspace};
+use crate::edit::{Copied, Document, Drafts, Original, Recovered, SketchFolder, Workspace};
 use crate::editor::{self, Editor};
 use crate::events::{Event, EventSender};
 use crate::settings::Settings;
@@ -177,7 +177,17 @@ impl Session {
             if (&build.request.source.path, &build.request.source.project) != (path, project) {
                 continue;
             }
+            let had_conflict = self.editor.workspace.first_conflict().is_some();
             self.editor.sync_with_build(&build);
+            // Without the editor and its banner, the save would seem to be ignored.
+            if !had_conflict
+                && !self.editor.layout.open
+                && let Some(title) = self.editor.workspace.first_conflict().map(Document::title)
+            {
+                self.notice.info(format!(
+                    "{title} has changed on disk, but its unsaved text is playing. Choose in the editor."
+                ));
+            }
             match self.end_mesh_trial(&build) {
                 Ok(()) => self.engine.sketch.offer(build),
                 error => self.notice.report(error),
@@ -293,6 +303,14 @@ impl Session {
         self.engine.move_files(folder.sketch.clone(), |path| folder.new_path(path));
         self.has_new_path = true;
         self.notice.info(format!("The sketch has moved to {}", folder.sketch.display()));
+    }
+
+    /// Gives the editor the texts of an earlier build.
+    pub(crate) fn restore_build(&mut self, texts: &files::Texts) {
+        self.engine.playback.history.keep_current();
+        if self.editor.restore(texts) && self.editor.has_unsaved_text() {
+            self.notice.info("That build's code is back, and is not saved yet".into());
+        }
     }
 
     /// Changes the sketch's passes or files.

@@ -249,10 +249,7 @@ impl Studio {
             Command::RenameControls(controls) => session.rename_controls(controls)?,
             Command::ReportError(cause) => session.notice.report(Err(Error::new(cause))),
             Command::ReportInfo(text) => session.notice.info(text),
-            Command::Restore(texts) => {
-                engine.playback.history.keep_current();
-                session.editor.restore(&texts);
-            }
+            Command::Restore(texts) => session.restore_build(&texts),
 
             Command::ToggleUi => panels.toggle(),
             Command::ShowUi => panels.are_shown = true,

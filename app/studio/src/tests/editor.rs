@@ -248,6 +248,8 @@ fn restored_texts_are_one_step_to_undo() {
     fixture.shows(RED);
     fixture.press(CTRL_SHIFT, Key::Z);
     fixture.shows(GREEN);
+    std::fs::write(fixture.path("b.glsl"), "#define LEVEL 0.5").unwrap();
+    fixture.says("b.glsl has changed on disk, but its unsaved text is playing");
 }
 
 #[test]
