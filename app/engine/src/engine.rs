@@ -210,15 +210,9 @@ impl Engine {
         let controls = &mut self.playback.player.input.controls;
         let overrides = &mut self.sketch.request.overrides;
         let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
-        let mut held_by_cues = None;
         match &edit {
             Edit::SetValue(assignment) if let Some(plan) = &self.sketch.plan => {
                 let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
-                // Cues hold every control, though one has no curve until its value differs from theirs.
-                if self.project.data().opening.is_some() && !self.overlay.overrides_cues {
-                    let (control, _) = values::find(plan, &assignment.name)?;
-                    held_by_cues = Some(control.name.clone()).filter(|_| !control.is_camera);
-                }
                 edit = whole_value;
             }
             Edit::AddCue(_) => self.overlay.overrides_cues = false,
@@ -249,7 +243,6 @@ impl Engine {
             self.rebuild();
         }
         self.sync_with_project();
-        self.playback.player.input.controls.overridden.extend(held_by_cues);
         result
     }
 

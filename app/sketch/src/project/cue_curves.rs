@@ -1,22 +1,29 @@
 //! Turns cues into curves, so that whatever plays keyframes also plays cues.
 
+use super::data::ProjectData;
 use super::preset::Preset;
 use crate::plan::Plan;
 use crate::timeline::{Cue, Easing, Keyframe, Modulation, Timeline, Track, track_name};
-use crate::values::Values;
 
-/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One
-/// that no cue changes is held at its first value, unless that is its `current` one anyway, or it is the camera's.
-pub(super) fn add(timeline: &mut Timeline, plan: &Plan, (current, first): (&Values, &Preset), cues: &[(&Cue, Preset)]) {
+/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that no
+/// cue changes is held at its first value, unless that is its current one anyway, or it is the camera's.
+pub(super) fn add(
+    timeline: &mut Timeline,
+    plan: &Plan,
+    (data, first): (&ProjectData, &Preset),
+    cues: &[(&Cue, Preset)],
+) {
     for control in plan.settings() {
         if timeline.has_keyframes(control) {
             continue;
         }
+        let current = data.values.get(control);
+        let start = if data.adjusted.contains(&control.name) { current } else { first.values.get(control) };
         for index in 0..control.default.len() {
-            let mut track = curve(first, cues, control.is_choice(), |preset| preset.values.get(control)[index]);
-            let value = first.values.get(control)[index];
-            if track.keyframes().is_empty() && value != current.get(control)[index] && !control.is_camera {
-                track.set(Keyframe::new(0.0, value, Easing::Step));
+            let number = |preset: &Preset| preset.values.get(control)[index];
+            let mut track = curve((first, start[index]), cues, control.is_choice(), number);
+            if track.keyframes().is_empty() && start[index] != current[index] && !control.is_camera {
+                track.set(Keyframe::new(0.0, start[index], Easing::Step));
             }
             if !track.keyframes().is_empty() {
                 timeline.tracks.insert(track_name(control, index), track);
@@ -31,18 +38,26 @@ pub(super) fn add(timeline: &mut Timeline, plan: &Plan, (current, first): (&Valu
         }
     }
     if layers.len() > 1 {
-        let weight = |layer: &Modulation| curve(first, cues, false, |preset| f64::from(preset.modulation == *layer));
+        let weight = |layer: &Modulation| {
+            let number = |preset: &Preset| f64::from(preset.modulation == *layer);
+            curve((first, number(first)), cues, false, number)
+        };
         timeline.cued_modulation = layers.into_iter().map(|layer| (layer.clone(), weight(layer))).collect();
     }
 }
 
 /// The curve of one number, which has no keyframes if no cue changes it. A fade ends at the next cue at the latest. A
-/// choice changes halfway through.
-fn curve(first: &Preset, cues: &[(&Cue, Preset)], is_choice: bool, number: impl Fn(&Preset) -> f64) -> Track {
-    let (mut track, mut value) = (Track::default(), number(first));
+/// choice changes halfway through. The number has the value `start` until a cue differs from `first`.
+fn curve(
+    (first, start): (&Preset, f64),
+    cues: &[(&Cue, Preset)],
+    is_choice: bool,
+    number: impl Fn(&Preset) -> f64,
+) -> Track {
+    let (mut track, mut value, mut cued) = (Track::default(), start, number(first));
     for (index, (cue, preset)) in cues.iter().enumerate() {
         let target = number(preset);
-        if target == value {
+        if std::mem::replace(&mut cued, target) == target {
             continue;
         }
         let end = cues.get(index + 1).map_or(f64::MAX, |(next, _)| next.beat).min(cue.beat + cue.fade);

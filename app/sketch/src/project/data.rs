@@ -15,7 +15,7 @@ use crate::model::Wiring;
 use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
 use crate::timeline::{Cue, Modulator, Timeline, modulation};
-use crate::values::Values;
+use crate::values::{self, Assignment, Values};
 use crate::variation;
 
 /// All that the user can change outside the source text, and so all that a values file holds.
@@ -31,6 +31,8 @@ pub struct ProjectData {
     pub presets: BTreeMap<String, Preset>,
     /// The look from which the timeline's cues begin. Without one, that is the current look.
     pub opening: Option<Preset>,
+    /// The controls that no cue changed, and that have been set since. They begin with their current value instead.
+    pub adjusted: BTreeSet<String>,
     /// The controls that Randomise, variations and fitting leave alone.
     pub locked: BTreeSet<String>,
     pub timeline: Timeline,
@@ -92,7 +94,7 @@ impl ProjectData {
                 let preset = self.presets.get(&cue.preset)?;
                 Some((cue, Preset { values: preset.values.or_camera_of(plan, &first.values), ..preset.clone() }))
             });
-            cue_curves::add(&mut timeline, plan, (&self.values, &first), &Vec::from_iter(cues));
+            cue_curves::add(&mut timeline, plan, (self, &first), &Vec::from_iter(cues));
         }
         timeline
     }
@@ -101,6 +103,26 @@ impl ProjectData {
     pub(super) fn add_cue(&mut self, cue: Cue) {
         self.opening = Some(self.opening.take().unwrap_or_else(|| self.current()));
         self.timeline.cues.insert(cue);
+    }
+
+    pub(super) fn set_value(&mut self, assignment: &Assignment, plan: &Plan) -> Result<()> {
+        self.values.assign(plan, assignment)?;
+        self.note_adjustment(values::find(plan, &assignment.name)?.0);
+        Ok(())
+    }
+
+    pub(super) fn reset_value(&mut self, control: &Control) {
+        self.values.reset(control);
+        self.note_adjustment(control);
+    }
+
+    /// Keeps the opening from hiding the new value of a control that no cue changes.
+    fn note_adjustment(&mut self, control: &Control) {
+        let Some(opening) = &self.opening else { return };
+        let mut cued = self.timeline.cues.all().iter().filter_map(|cue| self.presets.get(&cue.preset));
+        if cued.all(|preset| control.is_same(preset.values.get(control), opening.values.get(control))) {
+            self.adjusted.insert(control.name.clone());
+        }
     }
 
     /// Sets or removes a modulator, in the opening too, as that would hide it.
@@ -116,7 +138,9 @@ impl ProjectData {
 
     pub(super) fn remove_cue(&mut self, beat: f64) {
         self.timeline.cues.remove(beat);
-        self.opening.take_if(|_| self.timeline.cues.all().is_empty());
+        if self.timeline.cues.all().is_empty() {
+            (self.opening, self.adjusted) = Default::default();
+        }
     }
 
     /// The controls that Randomise, variations and fitting may move. Keyframes count as a lock.
@@ -188,6 +212,7 @@ impl ProjectData {
             wiring,
             presets,
             opening,
+            adjusted,
             locked,
             timeline,
             take_error,
@@ -200,8 +225,10 @@ impl ProjectData {
         merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
         merge_groups(presets, &old.presets, &new.presets, on_conflict);
         merge_value(opening, &old.opening, &new.opening, on_conflict);
-        locked.retain(|name| new.locked.contains(name) || !old.locked.contains(name));
-        locked.extend(new.locked.difference(&old.locked).cloned());
+        for (names, old, new) in [(adjusted, &old.adjusted, &new.adjusted), (locked, &old.locked, &new.locked)] {
+            names.retain(|name| new.contains(name) || !old.contains(name));
+            names.extend(new.difference(old).cloned());
+        }
         timeline.merge(&old.timeline, &new.timeline, on_conflict);
         merge_value(take_error, &old.take_error, &new.take_error, on_conflict);
         merge_entries(midi, &old.midi, &new.midi, on_conflict);

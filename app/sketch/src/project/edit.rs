@@ -134,8 +134,8 @@ impl Edit {
     pub(super) fn apply_to(self, data: &mut ProjectData, plan: Option<&Plan>) -> Result<()> {
         let plan = || plan.ok_or_else(|| Error::new("the sketch has not compiled yet"));
         match self {
-            Self::SetValue(assignment) => _ = data.values.assign(plan()?, &assignment)?,
-            Self::ResetValue(name) => data.values.reset(values::find(plan()?, &name)?.0),
+            Self::SetValue(assignment) => data.set_value(&assignment, plan()?)?,
+            Self::ResetValue(name) => data.reset_value(values::find(plan()?, &name)?.0),
             Self::ResetAllValues => data.values.reset_all(plan()?),
             Self::ResetCamera => {
                 for control in plan()?.camera_controls().into_iter().flatten() {

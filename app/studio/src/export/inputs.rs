@@ -58,11 +58,13 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
     }
     let is_opaque = engine.project.data().is_transparent
         && matches!(output, Output::Video(file, _) if files::extension(file) == "mp4");
+    let overridden = Vec::from_iter(input.controls.overridden.iter().map(String::as_str)).join(", ");
+    let overridden = format!("These overridden controls follow their keyframes or cues: {overridden}");
     for (is_on, text) in [
         (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
         (input.microphone.is_some(), "The microphone cannot be replayed. The shader hears the soundtrack, or silence."),
-        (!input.controls.overridden.is_empty(), "Overridden controls follow their keyframes."),
-        (engine.overrides_cues(), "The recorded cues are played, in place of the look that you applied."),
+        (!input.controls.overridden.is_empty(), overridden.as_str()),
+        (engine.overrides_cues(), "The recorded cues are exported, and the preset that you applied by hand is not."),
         (is_opaque, "This format has no transparency, so the image is put over black."),
     ] {
         if is_on {

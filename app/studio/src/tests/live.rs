@@ -89,9 +89,11 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     fixture.shows(RED);
     let mut thumbnail = Preview::new(fixture.studio().session.engine.project.data().presets["b"].values.clone());
     assert_eq!(thumbnail.draw(&mut fixture.explorer()).unwrap().colors[0].to_array(), [0.0, 1.0, 0.0]);
-    // A control that no cue changes can still be tried out.
+    // A control that no cue changes can still be adjusted.
     fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "green".into(), values: vec![0.5] })));
     fixture.shows([1.0, 0.5, 0.0, 1.0]);
+    assert!(fixture.studio().session.engine.controls().overridden.is_empty());
+    fixture.wait("the save", |fixture| fixture.read(VALUES).contains("adjusted = [\"green\"]"));
     fixture.command(Command::Undo);
     fixture.shows(RED);
     fixture.get_by_label("Cue a at beat 4").click_secondary();

@@ -145,7 +145,7 @@ impl TimelinePanel {
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
             Rows { model, axis, keyframes, spans, take, commands }.show(ui, canvas.height());
         });
-        cues::show(ui, canvas, axis, model.timeline.cues.all(), commands);
+        cues::show(ui, canvas, axis, model, commands);
         backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
         bar(ui, "position", position).label(note(format!("beat {:.2}", tempo.beat(time))).monospace());

@@ -17,6 +17,7 @@ pub(super) struct TimelineModel<'a> {
     pub external: &'a Tracks,
     pub playback: &'a Playback,
     pub is_recording: bool,
+    pub overrides_cues: bool,
 }
 
 impl<'a> TimelineModel<'a> {
@@ -28,6 +29,7 @@ impl<'a> TimelineModel<'a> {
             external: engine.external_tracks(),
             playback: &engine.playback,
             is_recording: engine.recorder.is_armed,
+            overrides_cues: engine.overrides_cues(),
         })
     }
 
