@@ -36,8 +36,8 @@ impl Renaming {
     pub fn apply_to(&self, data: &mut ProjectData) {
         let pass = |name: &String| renamed(name, &self.passes);
         let control = |name: &String| renamed(name, &self.controls);
-        let ProjectData { values, textures, wiring, presets, opening, adjusted, locked, timeline, midi, .. } = data;
-        let presets = presets.values_mut().chain(opening).map(|preset| (&mut preset.values, &mut preset.modulation));
+        let ProjectData { values, textures, wiring, presets, locked, timeline, midi, .. } = data;
+        let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
         for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
             self.rekey(values.entries_mut(), control);
             self.rekey(modulation, control);
@@ -47,16 +47,14 @@ impl Renaming {
         self.rekey(&mut timeline.scenes, pass);
         self.rekey(textures, |(name, sampler)| Some((Some(pass(name.as_ref()?)?), sampler.clone())));
         self.rekey(wiring, |(name, sampler)| Some((pass(name)?, sampler.clone())));
-        for names in [adjusted, locked] {
-            let new_names = Vec::from_iter(names.iter().filter_map(control));
-            names.retain(|name| self.keeps_old || control(name).is_none());
-            names.extend(new_names);
-        }
+        let newly_locked = Vec::from_iter(locked.iter().filter_map(control));
         if !self.keeps_old {
+            locked.retain(|name| control(name).is_none());
             for source in wiring.values_mut().filter_map(|wiring| wiring.pass.as_mut()) {
                 *source = pass(source).unwrap_or_else(|| source.clone());
             }
         }
+        locked.extend(newly_locked);
     }
 
     fn rekey<K: Ord, V: Clone>(&self, map: &mut BTreeMap<K, V>, new_key: impl Fn(&K) -> Option<K>) {
@@ -70,15 +68,14 @@ impl Renaming {
 pub(super) fn forget_control(data: &mut ProjectData, plan: &Plan, control: &str) {
     let is_in_plan = |name: &str| plan.controls.keys().any(|present| part_after(name, present).is_some());
     let is_other = |name: &String| part_after(name, control).is_none() || is_in_plan(name);
-    let ProjectData { values, presets, opening, adjusted, locked, timeline, midi, .. } = data;
-    let presets = presets.values_mut().chain(opening).map(|preset| (&mut preset.values, &mut preset.modulation));
+    let ProjectData { values, presets, locked, timeline, midi, .. } = data;
+    let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
     for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
         values.entries_mut().retain(|name, _| is_other(name));
         modulation.retain(|name, _| is_other(name));
     }
     timeline.tracks.retain(|name, _| is_other(name));
     midi.retain(|name, _| is_other(name));
-    adjusted.retain(is_other);
     locked.retain(is_other);
 }
 

@@ -54,7 +54,7 @@ impl ShadertoyTabs {
                 counted(lines.len(), "line")
             }));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.button(format!("Copy {name}")).clicked() {
+                if ui.button(format!("Copy {name}'s code")).clicked() {
                     ui.copy_text(code.clone());
                     self.copied = Some(self.shown);
                 }

@@ -15,7 +15,7 @@ fn the_export_dialog_shows_shadertoys_tabs_to_copy_and_writes_the_project() {
     fixture.click("Shadertoy");
     fixture.click("Buffer A");
     fixture.says("iChannel0: Buffer A (filter linear, wrap clamp)");
-    fixture.get_by_label("Copy Buffer A").click();
+    fixture.get_by_label("Copy Buffer A's code").click();
     let copied = (0..3).find_map(|_| {
         fixture.step();
         fixture.output().platform_output.commands.iter().find_map(|command| match command {
