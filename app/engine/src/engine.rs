@@ -321,6 +321,16 @@ impl Engine {
         }
     }
 
+    /// Whether a preset is the look that is shown: by the cues while those play, and otherwise by the saved values.
+    pub fn shows_preset(&self, preset: &Preset) -> bool {
+        let (Some(plan), data) = (&self.sketch.plan, self.project.data()) else { return false };
+        if data.timeline.cues.all().is_empty() || self.overlay.overrides_cues {
+            return data.is_at(preset, plan);
+        }
+        let mut cued = plan.settings().filter(|control| !control.is_camera && !data.timeline.has_keyframes(control));
+        cued.all(|control| control.is_same(preset.values.get(control), self.controls().value(control)))
+    }
+
     /// Whether recorded cues are not playing, because a preset has been applied by hand.
     pub fn overrides_cues(&self) -> bool {
         self.overlay.overrides_cues && !self.project.data().timeline.cues.all().is_empty()
@@ -382,6 +392,12 @@ impl Engine {
     /// Puts all that has been recorded so far into the project.
     pub fn flush_recording(&mut self) -> Result<()> {
         if let Some(edit) = self.recorder.stop(&mut self.playback.player.input.controls, &self.project.data().timeline)
+        {
+            self.apply(edit)?;
+        }
+        let (timeline, time) = (&self.project.data().timeline, self.playback.player.input.clock.time);
+        if !self.recorder.is_armed
+            && let Some(edit) = self.recorder.close_cues(timeline, time)
         {
             self.apply(edit)?;
         }

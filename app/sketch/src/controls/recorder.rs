@@ -20,6 +20,8 @@ const TOLERANCE: f64 = 0.005;
 const CAMERA_TOLERANCE: f64 = 0.0002;
 /// Before a cue that has no fade, a keyframe holds the former value so many beats earlier.
 const JUMP_BEATS: f64 = 0.001;
+/// A recording that stops within so many seconds of its last change is not lengthened.
+const SHORTEST_HOLD: f64 = 0.25;
 
 #[derive(Default)]
 pub struct Recorder {
@@ -30,7 +32,9 @@ pub struct Recorder {
     previous: Option<(f64, Controls)>,
     /// The controls that have been moved since the recorder was armed.
     moved: BTreeSet<String>,
-    /// Those whose moves have ended since [`Self::take_recorded`] was last called.
+    /// A cue has been recorded since then.
+    has_cued: bool,
+    /// The controls whose moves have ended since [`Self::take_recorded`] was last called.
     recorded: BTreeSet<String>,
 }
 
@@ -75,6 +79,7 @@ impl Recorder {
         self.end_moves(controls, &mut keyed, |_| true);
         // That a control goes back to its keyframes must not count as another move.
         self.previous = None;
+        self.has_cued = true;
         for control in plan.settings().filter(|control| self.moved.contains(&control.name)) {
             let (end, fades) = (cue.beat + cue.fade, cue.fade > 0.0 && !control.is_choice());
             for (index, &target) in preset.values.get(control).iter().enumerate() {
@@ -96,6 +101,17 @@ impl Recorder {
             }
         }
         edit_between(&data.timeline, &keyed)
+    }
+
+    /// Call this once the recorder is no longer armed. A sketch without a length would end just as its last cue begins,
+    /// so this returns the edit that repeats that cue at `time`.
+    pub fn close_cues(&mut self, timeline: &Timeline, time: f64) -> Option<Edit> {
+        let has_length = timeline.length.is_some() || timeline.soundtrack.is_some();
+        if !std::mem::take(&mut self.has_cued) || has_length || time < timeline.last_time()? + SHORTEST_HOLD {
+            return None;
+        }
+        let (preset, beat) = (timeline.cues.all().last()?.preset.clone(), timeline.tempo.beat(time));
+        Some(Edit::AddCue(Cue { beat: (beat * 1e3).floor() / 1e3, preset, fade: 0.0 }))
     }
 
     /// Call this before each frame, with the project's `timeline`. Returns the edit that records what has moved. No

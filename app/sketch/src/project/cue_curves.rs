@@ -5,8 +5,8 @@ use super::preset::Preset;
 use crate::plan::Plan;
 use crate::timeline::{Cue, Easing, Keyframe, Modulation, Timeline, Track, track_name};
 
-/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that no
-/// cue changes is held at its first value, unless that is its current one anyway, or it is the camera's.
+/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that is
+/// adjusted, or that no cue changes, is held at one value, unless that is its current one anyway, or it is the camera's.
 pub(super) fn add(
     timeline: &mut Timeline,
     plan: &Plan,
@@ -18,10 +18,11 @@ pub(super) fn add(
             continue;
         }
         let current = data.values.get(control);
-        let start = if data.adjusted.contains(&control.name) { current } else { first.values.get(control) };
+        let adjusted = data.adjustments.tweaked(control);
+        let start = adjusted.unwrap_or(first.values.get(control));
         for index in 0..control.default.len() {
-            let number = |preset: &Preset| preset.values.get(control)[index];
-            let mut track = curve((first, start[index]), cues, control.is_choice(), number);
+            let number = |preset: &Preset| adjusted.unwrap_or(preset.values.get(control))[index];
+            let mut track = curve(first, cues, control.is_choice(), number);
             if track.keyframes().is_empty() && start[index] != current[index] && !control.is_camera {
                 track.set(Keyframe::new(0.0, start[index], Easing::Step));
             }
@@ -38,26 +39,18 @@ pub(super) fn add(
         }
     }
     if layers.len() > 1 {
-        let weight = |layer: &Modulation| {
-            let number = |preset: &Preset| f64::from(preset.modulation == *layer);
-            curve((first, number(first)), cues, false, number)
-        };
+        let weight = |layer: &Modulation| curve(first, cues, false, |preset| f64::from(preset.modulation == *layer));
         timeline.cued_modulation = layers.into_iter().map(|layer| (layer.clone(), weight(layer))).collect();
     }
 }
 
 /// The curve of one number, which has no keyframes if no cue changes it. A fade ends at the next cue at the latest. A
-/// choice changes halfway through. The number has the value `start` until a cue differs from `first`.
-fn curve(
-    (first, start): (&Preset, f64),
-    cues: &[(&Cue, Preset)],
-    is_choice: bool,
-    number: impl Fn(&Preset) -> f64,
-) -> Track {
-    let (mut track, mut value, mut cued) = (Track::default(), start, number(first));
+/// choice changes halfway through.
+fn curve(first: &Preset, cues: &[(&Cue, Preset)], is_choice: bool, number: impl Fn(&Preset) -> f64) -> Track {
+    let (mut track, mut value) = (Track::default(), number(first));
     for (index, (cue, preset)) in cues.iter().enumerate() {
         let target = number(preset);
-        if std::mem::replace(&mut cued, target) == target {
+        if target == value {
             continue;
         }
         let end = cues.get(index + 1).map_or(f64::MAX, |(next, _)| next.beat).min(cue.beat + cue.fade);

@@ -31,8 +31,8 @@ pub struct ProjectData {
     pub presets: BTreeMap<String, Preset>,
     /// The look from which the timeline's cues begin. Without one, that is the current look.
     pub opening: Option<Preset>,
-    /// The controls that no cue changed, and that have been set since. They begin with their current value instead.
-    pub adjusted: BTreeSet<String>,
+    /// Values that were set after the cues were recorded, for controls that none of those changed. They hold throughout.
+    pub adjustments: Values,
     /// The controls that Randomise, variations and fitting leave alone.
     pub locked: BTreeSet<String>,
     pub timeline: Timeline,
@@ -105,24 +105,23 @@ impl ProjectData {
         self.timeline.cues.insert(cue);
     }
 
+    /// If cues would hide the value, but none of them changes the control, it also becomes an adjustment.
     pub(super) fn set_value(&mut self, assignment: &Assignment, plan: &Plan) -> Result<()> {
         self.values.assign(plan, assignment)?;
-        self.note_adjustment(values::find(plan, &assignment.name)?.0);
+        let (control, _) = values::find(plan, &assignment.name)?;
+        let Some(opening) = &self.opening else { return Ok(()) };
+        let mut cued = self.timeline.cues.all().iter().filter_map(|cue| self.presets.get(&cue.preset));
+        let is_steady = cued.all(|preset| control.is_same(preset.values.get(control), opening.values.get(control)));
+        let is_free = is_steady && !control.is_camera && !self.timeline.has_keyframes(control);
+        if is_free || self.adjustments.tweaked(control).is_some() {
+            self.adjustments.set(control, self.values.get(control).into());
+        }
         Ok(())
     }
 
     pub(super) fn reset_value(&mut self, control: &Control) {
         self.values.reset(control);
-        self.note_adjustment(control);
-    }
-
-    /// Keeps the opening from hiding the new value of a control that no cue changes.
-    fn note_adjustment(&mut self, control: &Control) {
-        let Some(opening) = &self.opening else { return };
-        let mut cued = self.timeline.cues.all().iter().filter_map(|cue| self.presets.get(&cue.preset));
-        if cued.all(|preset| control.is_same(preset.values.get(control), opening.values.get(control))) {
-            self.adjusted.insert(control.name.clone());
-        }
+        self.adjustments.reset(control);
     }
 
     /// Sets or removes a modulator, in the opening too, as that would hide it.
@@ -139,7 +138,7 @@ impl ProjectData {
     pub(super) fn remove_cue(&mut self, beat: f64) {
         self.timeline.cues.remove(beat);
         if self.timeline.cues.all().is_empty() {
-            (self.opening, self.adjusted) = Default::default();
+            (self.opening, self.adjustments) = Default::default();
         }
     }
 
@@ -212,7 +211,7 @@ impl ProjectData {
             wiring,
             presets,
             opening,
-            adjusted,
+            adjustments,
             locked,
             timeline,
             take_error,
@@ -225,10 +224,9 @@ impl ProjectData {
         merge_entries(wiring, &old.wiring, &new.wiring, on_conflict);
         merge_groups(presets, &old.presets, &new.presets, on_conflict);
         merge_value(opening, &old.opening, &new.opening, on_conflict);
-        for (names, old, new) in [(adjusted, &old.adjusted, &new.adjusted), (locked, &old.locked, &new.locked)] {
-            names.retain(|name| new.contains(name) || !old.contains(name));
-            names.extend(new.difference(old).cloned());
-        }
+        adjustments.merge(&old.adjustments, &new.adjustments, on_conflict);
+        locked.retain(|name| new.locked.contains(name) || !old.locked.contains(name));
+        locked.extend(new.locked.difference(&old.locked).cloned());
         timeline.merge(&old.timeline, &new.timeline, on_conflict);
         merge_value(take_error, &old.take_error, &new.take_error, on_conflict);
         merge_entries(midi, &old.midi, &new.midi, on_conflict);

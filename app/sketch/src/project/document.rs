@@ -84,10 +84,8 @@ impl Document {
         if old.shape != new.shape {
             self.set_or_remove(&[], "shape", written_shape(new.shape));
         }
-        for (key, old, new) in [("locked", &old.locked, &new.locked), ("adjusted", &old.adjusted, &new.adjusted)] {
-            if old != new {
-                self.set_or_remove(&[], key, (!new.is_empty()).then(|| new.iter().collect()));
-            }
+        if old.locked != new.locked {
+            self.set_or_remove(&[], "locked", (!new.locked.is_empty()).then(|| new.locked.iter().collect()));
         }
         self.change_values(&["values"], &old.values, &new.values);
         self.change_modulation(&["modulation"], &old.timeline.modulation, &new.timeline.modulation);
@@ -105,6 +103,7 @@ impl Document {
         if old.opening != new.opening {
             self.change_preset(&[], "opening", [old.opening.as_ref(), new.opening.as_ref()]);
         }
+        self.change_values(&["adjustments"], &old.adjustments, &new.adjustments);
         for (track, knob) in changes(&old.midi, &new.midi) {
             self.set_or_remove(&["midi"], track, knob.map(written_knob));
         }
@@ -387,7 +386,7 @@ mod tests {
         let data = parse(
             "modulation.a = { source = 'noise', seconds = 2, depth = -0.5, phase = 0.25, attack = 0.1, seed = 3 }\n\
              presets.p = { midi.note = 36, modulation.'b.x' = { source = 'onset', band = [40, 120], release = 1 } }\n\
-             adjusted = ['b']\n\
+             adjustments.b = 3\n\
              opening = { values.a = 2, modulation.a.source = 'saw' }\n\
              timeline = { first_beat = 0.25, cues = [[8, 'p', 2], [4, 'p']] }\n\
              midi.a = { control = 7, mode = 'relative-offset' }",

@@ -36,12 +36,13 @@ impl Renaming {
     pub fn apply_to(&self, data: &mut ProjectData) {
         let pass = |name: &String| renamed(name, &self.passes);
         let control = |name: &String| renamed(name, &self.controls);
-        let ProjectData { values, textures, wiring, presets, locked, timeline, midi, .. } = data;
-        let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
+        let ProjectData { values, textures, wiring, presets, opening, adjustments, locked, timeline, midi, .. } = data;
+        let presets = presets.values_mut().chain(opening).map(|preset| (&mut preset.values, &mut preset.modulation));
         for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
             self.rekey(values.entries_mut(), control);
             self.rekey(modulation, control);
         }
+        self.rekey(adjustments.entries_mut(), control);
         self.rekey(&mut timeline.tracks, control);
         self.rekey(midi, control);
         self.rekey(&mut timeline.scenes, pass);
@@ -68,12 +69,13 @@ impl Renaming {
 pub(super) fn forget_control(data: &mut ProjectData, plan: &Plan, control: &str) {
     let is_in_plan = |name: &str| plan.controls.keys().any(|present| part_after(name, present).is_some());
     let is_other = |name: &String| part_after(name, control).is_none() || is_in_plan(name);
-    let ProjectData { values, presets, locked, timeline, midi, .. } = data;
-    let presets = presets.values_mut().map(|preset| (&mut preset.values, &mut preset.modulation));
+    let ProjectData { values, presets, opening, adjustments, locked, timeline, midi, .. } = data;
+    let presets = presets.values_mut().chain(opening).map(|preset| (&mut preset.values, &mut preset.modulation));
     for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
         values.entries_mut().retain(|name, _| is_other(name));
         modulation.retain(|name, _| is_other(name));
     }
+    adjustments.entries_mut().retain(|name, _| is_other(name));
     timeline.tracks.retain(|name, _| is_other(name));
     midi.retain(|name, _| is_other(name));
     locked.retain(is_other);

@@ -42,7 +42,7 @@ pub(super) fn parse(source: &Source, path: &Path) -> Result<ProjectData> {
         midi: file.midi.into_iter().map(|(name, knob)| (name, knob.0)).collect(),
         is_transparent: file.transparent,
         shape: file.shape.0,
-        adjusted: file.adjusted,
+        adjustments: values(file.adjustments),
         locked: file.locked,
         ..ProjectData::default()
     };
@@ -120,7 +120,7 @@ fn modulation(entries: BTreeMap<String, WrittenModulator>) -> Modulation {
 struct File {
     transparent: bool,
     shape: WrittenShape,
-    adjusted: BTreeSet<String>,
+    adjustments: BTreeMap<String, WrittenValue>,
     locked: BTreeSet<String>,
     values: BTreeMap<String, WrittenValue>,
     textures: BTreeMap<String, String>,

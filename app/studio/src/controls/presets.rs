@@ -69,7 +69,7 @@ impl Presets {
         images: &mut PresetImages,
         commands: &mut Vec<Command>,
     ) {
-        let is_active = engine.sketch.plan.as_ref().is_some_and(|plan| engine.project.data().is_at(preset, plan));
+        let is_active = engine.shows_preset(preset);
         let mut card = Card::new(ui, name, true, is_active);
         if ui.is_rect_visible(card.thumbnail) {
             images.visible.push((name.clone(), card.response.hovered()));

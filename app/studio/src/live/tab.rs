@@ -130,13 +130,13 @@ impl Tab<'_> {
             let field = DragValue::new(&mut timing.fade).range(0.0..=Timing::LONGEST_FADE).speed(0.02).max_decimals(2);
             ui.add(field.suffix(" s")).labelled_by(label.id);
         });
-        let (data, plan) = (self.engine.project.data(), self.engine.sketch.plan.as_ref());
+        let data = self.engine.project.data();
         if data.presets.is_empty() {
             ui.label(note("Save presets in the Controls tab, and they appear here."));
         }
         ui.horizontal_wrapped(|ui| {
             for (number, (name, preset)) in (1..).zip(&data.presets) {
-                let is_active = plan.is_some_and(|plan| data.is_at(preset, plan));
+                let is_active = self.engine.shows_preset(preset);
                 let response =
                     self.cue_button(ui, &format!("{number}  {name}"), is_active, &Change::Preset(name.clone()));
                 if response.clicked() {

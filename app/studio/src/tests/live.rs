@@ -87,18 +87,24 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     assert_eq!(["f0.png", "f5.png"].map(exported), [[0; 3], [255, 0, 0]], "the opening, and the cue");
     fixture.ask("Release all overrides");
     fixture.shows(RED);
+    let engine = &fixture.studio().session.engine;
+    assert_eq!(["a", "b"].map(|name| engine.shows_preset(&engine.project.data().presets[name])), [true, false]);
     let mut thumbnail = Preview::new(fixture.studio().session.engine.project.data().presets["b"].values.clone());
     assert_eq!(thumbnail.draw(&mut fixture.explorer()).unwrap().colors[0].to_array(), [0.0, 1.0, 0.0]);
     // A control that no cue changes can still be adjusted.
     fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "green".into(), values: vec![0.5] })));
     fixture.shows([1.0, 0.5, 0.0, 1.0]);
     assert!(fixture.studio().session.engine.controls().overridden.is_empty());
-    fixture.wait("the save", |fixture| fixture.read(VALUES).contains("adjusted = [\"green\"]"));
-    fixture.command(Command::Undo);
+    fixture.wait("the save", |fixture| fixture.read(VALUES).contains("[adjustments]\ngreen = 0.5"));
+    fixture.press(PLAIN, Key::Num2);
+    fixture.shows(GREEN);
+    fixture.ask("Release all overrides");
+    fixture.shows([1.0, 0.5, 0.0, 1.0]);
+    fixture.command(Command::Edit(Edit::ResetValue("green".into())));
     fixture.shows(RED);
     fixture.get_by_label("Cue a at beat 4").click_secondary();
     fixture.click("Delete the cue");
-    fixture.shows(GREEN);
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
     assert!(!fixture.read(VALUES).contains("opening"));
 }
 
@@ -127,10 +133,11 @@ fn a_recording_of_cues_and_moves_plays_back_as_it_was_performed() {
         }
         watch(&mut fixture, &[1.6]);
         fixture.press(PLAIN, Key::Num1);
-        watch(&mut fixture, &[1.95, 2.5]);
+        watch(&mut fixture, &[1.95, 2.6]);
         fixture.press(Modifiers::ALT, Key::K);
         assert_eq!([0, 3, 5].map(|index| seen[index].1[0]), [0.0, 0.25, 1.0]);
         assert!(!fixture.studio().session.engine.has_logged_input(), "all of it has been recorded");
+        assert!(fixture.studio().session.engine.playback.player.length() > Some(2.5), "it lasts until it was stopped");
         fixture.pause();
         for (time, color) in seen {
             fixture.studio_mut().session.engine.playback.seek(time);
