@@ -64,6 +64,13 @@ fn a_page_has_the_sketchs_aspect_ratio() {
     browser.open(&folder.path("page.html"), "paused");
     let (width, height) = browser.snapshot().dimensions();
     assert!(height > 100 && (2 * width).abs_diff(height) <= 1, "{width} by {height}");
+
+    // Embedded, the element has that ratio too. A bare one has no bar.
+    browser.open(&folder.path("page.html"), "paused&bare");
+    browser.snapshot();
+    browser.evaluate(&format!("{PLAYER}.removeAttribute('page'); {PLAYER}.style.width = '100px'"));
+    let bar = format!("{PLAYER}.shadowRoot.querySelector('.bar')");
+    assert_eq!(browser.evaluate(&format!("[{PLAYER}.clientHeight, {bar}.clientHeight]")), json!([200, 0]));
 }
 
 #[test]

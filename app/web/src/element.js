@@ -117,10 +117,12 @@ class PlayerElement extends HTMLElement {
       });
     }
     const bundle = await Bundle.unpack(this.querySelector("script")?.textContent ?? "");
+    if (bundle.show.aspectRatio) this.style.setProperty("--sketch-ratio", bundle.show.aspectRatio.join(" / "));
     const size = /^([1-9]\d{0,4})x([1-9]\d{0,4})$/i.exec(this.#option("size") ?? "");
     const player = new Player(await Renderer.create(bundle), this.#canvas, size && [Number(size[1]), Number(size[2])]);
     this.#canvas.ariaLabel = bundle.show.title;
     const bar = new Bar(player, this, (message) => (this.#message.textContent = message));
+    bar.element.hidden = this.#option("bare") !== null;
     this.#frame.append(bar.element, ...bar.panels.filter((panel) => panel !== null));
     this.#follow(player);
     connectInput(player);
