@@ -66,10 +66,14 @@ impl ProjectData {
         preset.values.matches(plan, &self.values) && preset.modulation == self.timeline.modulation
     }
 
-    /// What applying a preset gives.
+    /// What applying a preset gives. Adjustments stay.
     pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Preset> {
         let preset = self.preset(name)?;
-        Ok(Preset { values: preset.values.or_camera_of(plan, &self.values), ..preset.clone() })
+        let mut values = preset.values.or_camera_of(plan, &self.values);
+        for control in plan.settings().filter(|control| self.adjustments.tweaked(control).is_some()) {
+            values.copy_control_from(control, &self.adjustments);
+        }
+        Ok(Preset { values, ..preset.clone() })
     }
 
     pub fn apply_preset(&mut self, name: &str, plan: &Plan) -> Result<()> {
@@ -122,6 +126,11 @@ impl ProjectData {
     pub(super) fn reset_value(&mut self, control: &Control) {
         self.values.reset(control);
         self.adjustments.reset(control);
+    }
+
+    pub(super) fn reset_all_values(&mut self, plan: &Plan) {
+        self.values.reset_all(plan);
+        self.adjustments.reset_all(plan);
     }
 
     /// Sets or removes a modulator, in the opening too, as that would hide it.

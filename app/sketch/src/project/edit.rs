@@ -136,7 +136,7 @@ impl Edit {
         match self {
             Self::SetValue(assignment) => data.set_value(&assignment, plan()?)?,
             Self::ResetValue(name) => data.reset_value(values::find(plan()?, &name)?.0),
-            Self::ResetAllValues => data.values.reset_all(plan()?),
+            Self::ResetAllValues => data.reset_all_values(plan()?),
             Self::ResetCamera => {
                 for control in plan()?.camera_controls().into_iter().flatten() {
                     data.values.reset(control);

@@ -97,7 +97,7 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     assert!(fixture.studio().session.engine.controls().overridden.is_empty());
     fixture.wait("the save", |fixture| fixture.read(VALUES).contains("[adjustments]\ngreen = 0.5"));
     fixture.press(PLAIN, Key::Num2);
-    fixture.shows(GREEN);
+    fixture.shows([0.0, 0.5, 0.0, 1.0]);
     fixture.ask("Release all overrides");
     fixture.shows([1.0, 0.5, 0.0, 1.0]);
     fixture.command(Command::Edit(Edit::ResetValue("green".into())));
