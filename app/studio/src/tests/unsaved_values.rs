@@ -91,7 +91,7 @@ fn the_keyframes_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
     fixture.command(Command::Edit(Edit::Keyframes { remove: Default::default(), add }));
     let timeline = fixture.studio().session.engine.project.data().timeline.clone();
     assert!(timeline.tracks.contains_key("level"));
-    fixture.says("the gallery is built in");
+    fixture.says("a sketch of the gallery, save a copy");
 
     let mut fixture = fixture.reopen("a.frag");
     open(&mut fixture);
