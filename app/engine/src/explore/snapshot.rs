@@ -44,7 +44,8 @@ impl Snapshot {
         // If the state before the frame on the screen is gone, the frame after it is explored.
         let mode = if player.renderer.can_redraw() { FrameMode::Redraw } else { FrameMode::Next };
         let mut input = engine.playback.frame_input();
-        engine.hold_cues(&graph.plan, &mut input);
+        let own = engine.project.data().timeline.overlaid(engine.external_tracks());
+        input.controls.hold_cues(&graph.plan, &own, input.clock.time);
         Some(Self {
             gpu: player.gpu.clone(),
             request,

@@ -34,6 +34,8 @@ pub struct Recorder {
     moved: BTreeSet<String>,
     /// A cue has been recorded since then.
     has_cued: bool,
+    /// The track that has been recorded last since then.
+    last_track: Option<String>,
     /// The controls whose moves have ended since [`Self::take_recorded`] was last called.
     recorded: BTreeSet<String>,
 }
@@ -57,7 +59,7 @@ impl Recorder {
 
     /// Call this before `control` is moved at `beat`. Returns the edit that gives it keyframes for what the cues do to it.
     pub fn key_earlier_cues(control: &Control, plan: &Plan, data: &ProjectData, beat: f64) -> Option<Edit> {
-        if data.timeline.cues.all().is_empty() || data.timeline.has_keyframes(control) || control.is_trigger() {
+        if !data.timeline.has_cues() || data.timeline.has_keyframes(control) || control.is_trigger() {
             return None;
         }
         let (played, mut keyed) = (data.played_timeline(plan), data.timeline.clone());
@@ -103,15 +105,22 @@ impl Recorder {
         edit_between(&data.timeline, &keyed)
     }
 
-    /// Call this once the recorder is no longer armed. A sketch without a length would end just as its last cue begins,
-    /// so this returns the edit that repeats that cue at `time`.
-    pub fn close_cues(&mut self, timeline: &Timeline, time: f64) -> Option<Edit> {
+    /// Call this once the recorder is no longer armed. A sketch without a length would end just as its last change is
+    /// made, so this returns the edit that holds that until `time`: the last cue again, or else one more keyframe.
+    pub fn close(&mut self, timeline: &Timeline, time: f64) -> Option<Edit> {
+        let (has_cued, last_track) = (std::mem::take(&mut self.has_cued), self.last_track.take());
         let has_length = timeline.length.is_some() || timeline.soundtrack.is_some();
-        if !std::mem::take(&mut self.has_cued) || has_length || time < timeline.last_time()? + SHORTEST_HOLD {
+        if has_length || time < timeline.last_time()? + SHORTEST_HOLD {
             return None;
         }
-        let (preset, beat) = (timeline.cues.all().last()?.preset.clone(), timeline.tempo.beat(time));
-        Some(Edit::AddCue(Cue { beat: (beat * 1e3).floor() / 1e3, preset, fade: 0.0 }))
+        let beat = timeline.tempo.beat(time);
+        if has_cued {
+            return Some(Edit::AddCue(Cue::rounded(beat, timeline.cues.all().last()?.preset.clone(), 0.0)));
+        }
+        let mut held = timeline.clone();
+        let track = held.tracks.get_mut(&last_track?)?;
+        track.set(Keyframe { beat, ..*track.keyframes().last()? });
+        edit_between(timeline, &held)
     }
 
     /// Call this before each frame, with the project's `timeline`. Returns the edit that records what has moved. No
@@ -168,6 +177,7 @@ impl Recorder {
         let [from, to] = ends.map(|(beat, value)| Keyframe::new(beat, value, Easing::default_for(control)));
         let [low, high] = control.reach(index);
         self.moved.insert(control.name.clone());
+        self.last_track = Some(name.clone());
         let ongoing = self.moves.entry(name.clone()).or_insert_with(|| Move {
             control: control.name.clone(),
             span: [from.beat; 2],

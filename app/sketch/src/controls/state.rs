@@ -191,6 +191,17 @@ impl Controls {
         self.overridden.insert(control.name.clone());
     }
 
+    /// Overrides the controls that have curves here but no keyframes in `own`, with the values that they have at `time`.
+    /// Those are the ones that follow cues. Other values, such as a preset's, can then take their place.
+    pub fn hold_cues(&mut self, plan: &Plan, own: &Timeline, time: f64) {
+        self.animate(plan, time);
+        for control in plan.settings().filter(|control| !own.has_keyframes(control)) {
+            if self.follows_keyframes(control) {
+                self.override_with(control, self.value(control).into());
+            }
+        }
+    }
+
     /// Makes the next frame fire a trigger.
     pub fn fire(&mut self, trigger: &Control, numbers: Vec<f64>) {
         self.triggers.set(trigger, numbers);

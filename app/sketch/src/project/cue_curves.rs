@@ -1,28 +1,20 @@
 //! Turns cues into curves, so that whatever plays keyframes also plays cues.
 
-use super::data::ProjectData;
 use super::preset::Preset;
 use crate::plan::Plan;
 use crate::timeline::{Cue, Easing, Keyframe, Modulation, Timeline, Track, track_name};
+use crate::values::Values;
 
-/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that is
-/// adjusted, or that no cue changes, is held at one value, unless that is its current one anyway, or it is the camera's.
-pub(super) fn add(
-    timeline: &mut Timeline,
-    plan: &Plan,
-    (data, first): (&ProjectData, &Preset),
-    cues: &[(&Cue, Preset)],
-) {
+/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that no
+/// cue changes is held at its first value, unless that is its `current` one anyway, or it is the camera's.
+pub(super) fn add(timeline: &mut Timeline, plan: &Plan, current: &Values, first: &Preset, cues: &[(&Cue, Preset)]) {
     for control in plan.settings() {
         if timeline.has_keyframes(control) {
             continue;
         }
-        let current = data.values.get(control);
-        let adjusted = data.adjustments.tweaked(control);
-        let start = adjusted.unwrap_or(first.values.get(control));
+        let (current, start) = (current.get(control), first.values.get(control));
         for index in 0..control.default.len() {
-            let number = |preset: &Preset| adjusted.unwrap_or(preset.values.get(control))[index];
-            let mut track = curve(first, cues, control.is_choice(), number);
+            let mut track = curve(first, cues, control.is_choice(), |preset| preset.values.get(control)[index]);
             if track.keyframes().is_empty() && start[index] != current[index] && !control.is_camera {
                 track.set(Keyframe::new(0.0, start[index], Easing::Step));
             }

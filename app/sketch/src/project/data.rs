@@ -14,7 +14,7 @@ use crate::midi;
 use crate::model::Wiring;
 use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
-use crate::timeline::{Cue, Modulator, Timeline, modulation};
+use crate::timeline::{Cue, Modulation, Modulator, Timeline, modulation};
 use crate::values::{self, Assignment, Values};
 use crate::variation;
 
@@ -50,6 +50,14 @@ impl ProjectData {
         self.textures.values_mut().chain(&mut self.timeline.soundtrack)
     }
 
+    /// Every set of values, and every set of modulators, for a change to all that name a control.
+    pub(super) fn looks_mut(&mut self) -> (Vec<&mut Values>, Vec<&mut Modulation>) {
+        let mut looks = (vec![&mut self.values, &mut self.adjustments], vec![&mut self.timeline.modulation]);
+        let presets = self.presets.values_mut().chain(&mut self.opening);
+        looks.extend(presets.map(|preset| (&mut preset.values, &mut preset.modulation)));
+        looks
+    }
+
     pub fn preset(&self, name: &str) -> Result<&Preset> {
         self.presets.get(name).ok_or_else(|| {
             Error::new(format!("there is no preset `{name}`")).suggest(name, self.presets.keys().map(String::as_str))
@@ -63,17 +71,28 @@ impl ProjectData {
 
     /// Whether applying a preset would change nothing.
     pub fn is_at(&self, preset: &Preset, plan: &Plan) -> bool {
-        preset.values.matches(plan, &self.values) && preset.modulation == self.timeline.modulation
+        let applied = self.resolve(preset, &self.values, plan);
+        applied.values.matches(plan, &self.values) && applied.modulation == self.timeline.modulation
     }
 
-    /// What applying a preset gives. Adjustments stay.
-    pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Preset> {
-        let preset = self.preset(name)?;
-        let mut values = preset.values.or_camera_of(plan, &self.values);
-        for control in plan.settings().filter(|control| self.adjustments.tweaked(control).is_some()) {
-            values.copy_control_from(control, &self.adjustments);
+    /// `values` with the adjustments on top. Those count only while there are cues.
+    pub fn adjusted(&self, mut values: Values, plan: &Plan) -> Values {
+        if self.timeline.has_cues() {
+            for control in plan.settings().filter(|control| self.adjustments.tweaked(control).is_some()) {
+                values.copy_control_from(control, &self.adjustments);
+            }
         }
-        Ok(Preset { values, ..preset.clone() })
+        values
+    }
+
+    /// The look that a preset gives in place of `before`. Adjustments stay, and so does a camera that it does not set.
+    fn resolve(&self, preset: &Preset, before: &Values, plan: &Plan) -> Preset {
+        Preset { values: self.adjusted(preset.values.or_camera_of(plan, before), plan), ..preset.clone() }
+    }
+
+    /// What applying a preset gives now.
+    pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Preset> {
+        Ok(self.resolve(self.preset(name)?, &self.values, plan))
     }
 
     pub fn apply_preset(&mut self, name: &str, plan: &Plan) -> Result<()> {
@@ -92,19 +111,20 @@ impl ProjectData {
     /// The timeline with its cues as curves. A cue whose preset has been deleted does nothing.
     pub fn played_timeline(&self, plan: &Plan) -> Timeline {
         let mut timeline = self.timeline.clone();
-        if !timeline.cues.all().is_empty() {
-            let first = self.opening.clone().unwrap_or_else(|| self.current());
-            let cues = self.timeline.cues.all().iter().filter_map(|cue| {
-                let preset = self.presets.get(&cue.preset)?;
-                Some((cue, Preset { values: preset.values.or_camera_of(plan, &first.values), ..preset.clone() }))
-            });
-            cue_curves::add(&mut timeline, plan, (self, &first), &Vec::from_iter(cues));
+        if timeline.has_cues() {
+            let mut first = self.opening.clone().unwrap_or_else(|| self.current());
+            first.values = self.adjusted(first.values, plan);
+            let cues = self.timeline.cues.all().iter();
+            let cues =
+                cues.filter_map(|cue| Some((cue, self.resolve(self.presets.get(&cue.preset)?, &first.values, plan))));
+            cue_curves::add(&mut timeline, plan, &self.values, &first, &Vec::from_iter(cues));
         }
         timeline
     }
 
     /// Also stores the look that the timeline begins with, which a preset that is applied later would otherwise change.
     pub(super) fn add_cue(&mut self, cue: Cue) {
+        self.forget_opening_without_cues();
         self.opening = Some(self.opening.take().unwrap_or_else(|| self.current()));
         self.timeline.cues.insert(cue);
     }
@@ -113,7 +133,7 @@ impl ProjectData {
     pub(super) fn set_value(&mut self, assignment: &Assignment, plan: &Plan) -> Result<()> {
         self.values.assign(plan, assignment)?;
         let (control, _) = values::find(plan, &assignment.name)?;
-        let Some(opening) = &self.opening else { return Ok(()) };
+        let (Some(opening), true) = (&self.opening, self.timeline.has_cues()) else { return Ok(()) };
         let mut cued = self.timeline.cues.all().iter().filter_map(|cue| self.presets.get(&cue.preset));
         let is_steady = cued.all(|preset| control.is_same(preset.values.get(control), opening.values.get(control)));
         let is_free = is_steady && !control.is_camera && !self.timeline.has_keyframes(control);
@@ -146,7 +166,12 @@ impl ProjectData {
 
     pub(super) fn remove_cue(&mut self, beat: f64) {
         self.timeline.cues.remove(beat);
-        if self.timeline.cues.all().is_empty() {
+        self.forget_opening_without_cues();
+    }
+
+    /// The opening and the adjustments belong to one recording, and must not reach the next.
+    fn forget_opening_without_cues(&mut self) {
+        if !self.timeline.has_cues() {
             (self.opening, self.adjustments) = Default::default();
         }
     }

@@ -159,7 +159,7 @@ impl Document {
     fn change_timeline(&mut self, old: &Timeline, new: &Timeline, folder: &Path) -> Result<()> {
         let soundtrack = new.soundtrack.as_ref().map(|file| written_path(file, folder)).transpose()?;
         let rows = Value::from(i64::from(new.tempo.rows_per_beat));
-        let cues = (!new.cues.all().is_empty()).then(|| one_per_line(new.cues.all().iter().map(written_cue)));
+        let cues = new.has_cues().then(|| one_per_line(new.cues.all().iter().map(written_cue)));
         let first_beat = (new.tempo.first_beat != 0.0).then(|| written_number(new.tempo.first_beat));
         for (key, is_changed, value) in [
             ("soundtrack", old.soundtrack != new.soundtrack, soundtrack),

@@ -36,13 +36,14 @@ impl Renaming {
     pub fn apply_to(&self, data: &mut ProjectData) {
         let pass = |name: &String| renamed(name, &self.passes);
         let control = |name: &String| renamed(name, &self.controls);
-        let ProjectData { values, textures, wiring, presets, opening, adjustments, locked, timeline, midi, .. } = data;
-        let presets = presets.values_mut().chain(opening).map(|preset| (&mut preset.values, &mut preset.modulation));
-        for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
+        let (all_values, all_modulation) = data.looks_mut();
+        for values in all_values {
             self.rekey(values.entries_mut(), control);
+        }
+        for modulation in all_modulation {
             self.rekey(modulation, control);
         }
-        self.rekey(adjustments.entries_mut(), control);
+        let ProjectData { textures, wiring, locked, timeline, midi, .. } = data;
         self.rekey(&mut timeline.tracks, control);
         self.rekey(midi, control);
         self.rekey(&mut timeline.scenes, pass);
@@ -69,13 +70,14 @@ impl Renaming {
 pub(super) fn forget_control(data: &mut ProjectData, plan: &Plan, control: &str) {
     let is_in_plan = |name: &str| plan.controls.keys().any(|present| part_after(name, present).is_some());
     let is_other = |name: &String| part_after(name, control).is_none() || is_in_plan(name);
-    let ProjectData { values, presets, opening, adjustments, locked, timeline, midi, .. } = data;
-    let presets = presets.values_mut().chain(opening).map(|preset| (&mut preset.values, &mut preset.modulation));
-    for (values, modulation) in presets.chain([(values, &mut timeline.modulation)]) {
+    let (all_values, all_modulation) = data.looks_mut();
+    for values in all_values {
         values.entries_mut().retain(|name, _| is_other(name));
+    }
+    for modulation in all_modulation {
         modulation.retain(|name, _| is_other(name));
     }
-    adjustments.entries_mut().retain(|name, _| is_other(name));
+    let ProjectData { locked, timeline, midi, .. } = data;
     timeline.tracks.retain(|name, _| is_other(name));
     midi.retain(|name, _| is_other(name));
     locked.retain(is_other);

@@ -11,6 +11,14 @@ pub struct Cue {
     pub fade: f64,
 }
 
+impl Cue {
+    /// A cue whose beats are rounded down to thousandths, which are easier to read in the values file.
+    pub fn rounded(beat: f64, preset: String, fade: f64) -> Self {
+        let [beat, fade] = [beat, fade].map(|beats| (beats * 1e3).floor() / 1e3);
+        Self { beat, preset, fade }
+    }
+}
+
 /// In order of time, with at most one at a beat.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cues(Vec<Cue>);

@@ -210,6 +210,10 @@ impl Timeline {
         self.last_beat().map(|beat| self.tempo.seconds(beat))
     }
 
+    pub fn has_cues(&self) -> bool {
+        !self.cues.all().is_empty()
+    }
+
     /// Removes some spans of a pass and adds others. A pass with no spans left always runs.
     pub(crate) fn replace_spans(&mut self, pass: String, remove: &[Span], add: &[Span]) {
         let old = self.scenes.remove(&pass).unwrap_or_default();

@@ -93,7 +93,10 @@ impl Presets {
             if icon_button(ui, Icon::Rename, &format!("Rename {name}")).on_hover_text("Rename").clicked() {
                 self.renaming = Some(Renaming { from: name.clone(), to: name.clone(), is_new: true });
             }
-            compare_button(ui, (name, &preset.values), engine, commands);
+            if let Some(plan) = &engine.sketch.plan {
+                let values = engine.project.data().adjusted(preset.values.clone(), plan);
+                compare_button(ui, (name, &values), engine, commands);
+            }
             if is_active {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(note("active")));
             }

@@ -46,11 +46,13 @@ impl Images {
         {
             return Some(Job::Mask(number.clone()));
         }
-        let presets = &engine.project.data().presets;
+        let data = engine.project.data();
+        let presets = &data.presets;
         self.drawn_presets.retain(|name, _| presets.contains_key(name));
         self.presets.textures.retain(|name, _| presets.contains_key(name));
         for (name, is_hovered) in &self.presets.visible {
-            let Some(values) = presets.get(name).map(|preset| &preset.values) else { continue };
+            let (Some(preset), Some(plan)) = (presets.get(name), &engine.sketch.plan) else { continue };
+            let values = &data.adjusted(preset.values.clone(), plan);
             // A thumbnail moves only while the pointer is over it.
             let is_current =
                 |it: &(Values, u32, u64)| (&it.0, it.1) == (values, build) && (it.2 == frame || !is_hovered);

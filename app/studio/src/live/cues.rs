@@ -87,8 +87,7 @@ impl Cues {
         let due_beat = timing.due(tempo.beat(time));
         match change {
             Change::Preset(preset) if engine.recorder.is_armed => {
-                let [beat, fade] = [due_beat, tempo.beats_in(timing.fade())].map(|beats| (beats * 1e3).floor() / 1e3);
-                engine.apply(Edit::AddCue(Cue { beat, preset, fade }))?;
+                engine.apply(Edit::AddCue(Cue::rounded(due_beat, preset, tempo.beats_in(timing.fade()))))?;
             }
             change => self.waiting = Some(Waiting { change, asked_at: time, due_beat }),
         }

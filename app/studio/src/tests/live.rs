@@ -87,8 +87,11 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     assert_eq!(["f0.png", "f5.png"].map(exported), [[0; 3], [255, 0, 0]], "the opening, and the cue");
     fixture.ask("Release all overrides");
     fixture.shows(RED);
-    let engine = &fixture.studio().session.engine;
-    assert_eq!(["a", "b"].map(|name| engine.shows_preset(&engine.project.data().presets[name])), [true, false]);
+    let active = |fixture: &Fixture| {
+        let engine = &fixture.studio().session.engine;
+        ["a", "b"].map(|name| engine.shows_preset(&engine.project.data().presets[name]))
+    };
+    assert_eq!(active(&fixture), [true, false]);
     let mut thumbnail = Preview::new(fixture.studio().session.engine.project.data().presets["b"].values.clone());
     assert_eq!(thumbnail.draw(&mut fixture.explorer()).unwrap().colors[0].to_array(), [0.0, 1.0, 0.0]);
     // A control that no cue changes can still be adjusted.
@@ -98,8 +101,10 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     fixture.wait("the save", |fixture| fixture.read(VALUES).contains("[adjustments]\ngreen = 0.5"));
     fixture.press(PLAIN, Key::Num2);
     fixture.shows([0.0, 0.5, 0.0, 1.0]);
+    assert_eq!(active(&fixture), [false, true], "a preset is shown with the adjustment");
     fixture.ask("Release all overrides");
     fixture.shows([1.0, 0.5, 0.0, 1.0]);
+    assert_eq!(active(&fixture), [true, false]);
     fixture.command(Command::Edit(Edit::ResetValue("green".into())));
     fixture.shows(RED);
     fixture.get_by_label("Cue a at beat 4").click_secondary();
@@ -144,6 +149,21 @@ fn a_recording_of_cues_and_moves_plays_back_as_it_was_performed() {
             fixture.shows(color);
         }
     }
+}
+
+#[test]
+fn a_recording_of_moves_lasts_until_it_is_stopped() {
+    let mut fixture = Fixture::with_presets();
+    fixture.press(CTRL, Key::R);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.run_until(0.3);
+    fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "red".into(), values: vec![0.5] })));
+    fixture.run_until(2.0);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.pause();
+    assert!(fixture.studio().session.engine.playback.player.length() >= Some(2.0));
+    fixture.studio_mut().session.engine.playback.seek(1.5);
+    fixture.shows([0.5, 0.0, 0.0, 1.0]);
 }
 
 #[test]

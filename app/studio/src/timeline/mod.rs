@@ -175,7 +175,7 @@ impl TimelinePanel {
             }
             Action::ToggleSnap => Status::checked_if(self.layout.snaps),
             Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty() || engine.overrides_cues()),
-            Action::RemoveCues => Status::ready_if(!engine.project.data().timeline.cues.all().is_empty()),
+            Action::RemoveCues => Status::ready_if(engine.project.data().timeline.has_cues()),
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
             Action::Delete => {

@@ -1,5 +1,7 @@
 //! A sketch, its project and its playback together. shadepad's window and programs that embed a sketch both use this.
 
+mod overlay;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,16 +13,17 @@ use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::{Control, Plan};
-use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project, ProjectData};
+use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project};
 use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
-use shadepad_sketch::timeline::{Take, Tempo, Timeline, Tracks};
+use shadepad_sketch::timeline::{Take, Tempo, Tracks};
 use shadepad_sketch::values::{self, Assignment};
 use shaderc_core::Diagnostic;
 
+use self::overlay::Overlay;
 use crate::build::FileWatcher;
 use crate::hot_reload::{OpenSketch, Reloaded};
 use crate::playback::Playback;
-use crate::player::{FrameInput, Start, modulation_curves};
+use crate::player::{Start, modulation_curves};
 use crate::render::{DisplayOptions, Gpu, Placement, Viewer, begin_on_black};
 
 /// Plays a sketch in real time, and reloads it whenever one of its files or its values file changes.
@@ -51,26 +54,6 @@ pub struct Engine {
     /// Draws the sketch into the caller's textures, which have this format.
     viewer: Option<(wgpu::TextureFormat, Viewer)>,
     opened_at: Instant,
-}
-
-/// What plays in place of parts of the project's timeline, and is never saved.
-#[derive(Clone, Default, PartialEq)]
-struct Overlay {
-    /// Tracks and a tempo from another program.
-    external_tracks: Tracks,
-    external_tempo: Option<Tempo>,
-    /// A tempo such as a MIDI clock's. It takes precedence over all others.
-    live_tempo: Option<Tempo>,
-    /// A preset or another whole look has been applied by hand, and takes the place of the recorded cues.
-    overrides_cues: bool,
-}
-
-impl Overlay {
-    fn timeline(&self, data: &ProjectData, plan: &Plan) -> Timeline {
-        let own = if self.overrides_cues { data.timeline.clone() } else { data.played_timeline(plan) };
-        let tempo = self.live_tempo.or(self.external_tempo).unwrap_or(own.tempo);
-        Timeline { tempo, ..own.overlaid(&self.external_tracks) }
-    }
 }
 
 /// The textures and the soundtrack that the command line gives, and that take precedence over the project's.
@@ -207,6 +190,7 @@ impl Engine {
         if let Some(keyframes) = self.keyframes_for_cues(&edit) {
             self.apply_from(keyframes, source)?;
         }
+        self.overlay.prepare_for(&edit, self.project.data());
         let controls = &mut self.playback.player.input.controls;
         let overrides = &mut self.sketch.request.overrides;
         let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
@@ -215,16 +199,7 @@ impl Engine {
                 let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
                 edit = whole_value;
             }
-            Edit::AddCue(_) => self.overlay.overrides_cues = false,
-            Edit::ApplyPreset(_)
-            | Edit::FadeToPreset { .. }
-            | Edit::BlendPresets { .. }
-            | Edit::ReplaceValues(_)
-            | Edit::RandomiseValues(_) => self.overlay.overrides_cues = true,
-            Edit::ResetAllValues => {
-                controls.overridden.clear();
-                self.overlay.overrides_cues = true;
-            }
+            Edit::ResetAllValues => controls.overridden.clear(),
             Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
             Edit::SetSoundtrack(_) => overrides.soundtrack = None,
             Edit::Wire(_, wiring) if !wiring.has_source() => {}
@@ -309,31 +284,20 @@ impl Engine {
         controls
     }
 
-    /// Overrides the controls of `input` that follow cues, with the values that they have at its time. Other values,
-    /// such as a preset's, can then take their place.
-    pub(crate) fn hold_cues(&self, plan: &Plan, input: &mut FrameInput) {
-        let (own, controls) = (self.project.data().timeline.overlaid(self.external_tracks()), &mut input.controls);
-        controls.animate(plan, input.clock.time);
-        for control in plan.settings().filter(|control| !own.has_keyframes(control)) {
-            if controls.follows_keyframes(control) {
-                controls.override_with(control, controls.value(control).into());
-            }
-        }
-    }
-
     /// Whether a preset is the look that is shown: by the cues while those play, and otherwise by the saved values.
     pub fn shows_preset(&self, preset: &Preset) -> bool {
         let (Some(plan), data) = (&self.sketch.plan, self.project.data()) else { return false };
-        if data.timeline.cues.all().is_empty() || self.overlay.overrides_cues {
+        if !data.timeline.has_cues() || self.overlay.overrides_cues {
             return data.is_at(preset, plan);
         }
+        let values = data.adjusted(preset.values.clone(), plan);
         let mut cued = plan.settings().filter(|control| !control.is_camera && !data.timeline.has_keyframes(control));
-        cued.all(|control| control.is_same(preset.values.get(control), self.controls().value(control)))
+        cued.all(|control| control.is_same(values.get(control), self.controls().value(control)))
     }
 
     /// Whether recorded cues are not playing, because a preset has been applied by hand.
     pub fn overrides_cues(&self) -> bool {
-        self.overlay.overrides_cues && !self.project.data().timeline.cues.all().is_empty()
+        self.overlay.overrides_cues && self.project.data().timeline.has_cues()
     }
 
     /// Replaces the modulator that has this name with keyframes for its `control`.
@@ -397,7 +361,7 @@ impl Engine {
         }
         let (timeline, time) = (&self.project.data().timeline, self.playback.player.input.clock.time);
         if !self.recorder.is_armed
-            && let Some(edit) = self.recorder.close_cues(timeline, time)
+            && let Some(edit) = self.recorder.close(timeline, time)
         {
             self.apply(edit)?;
         }
