@@ -25,6 +25,9 @@ fn an_image_is_upright_and_reports_its_size() {
         image.has(0, 1, &[1.0, 0.0, 0.0, 2.0]).has(1, 1, &[0.0, 1.0, 0.0]).has(0, 0, &[0.0, 0.0, 1.0]);
     }
     folder.run("render a.frag -o a.png --texture tt=p.png").fails(&["there is no sampler `tt`", "did you mean `t`?"]);
+    folder.run("render a.frag p.png -o a.png").succeeds().reports(&["p.png", "no sampler `u_tex0`"]);
+    folder.write("b.frag", shader("uniform sampler2D u_tex0;", "texture(u_tex0, uv)"));
+    assert!(!folder.run("render b.frag p.png -o a.png --texture u_tex0=p.gif").succeeds().stderr.contains("warning"));
 }
 
 #[test]

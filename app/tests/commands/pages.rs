@@ -74,6 +74,23 @@ fn a_page_has_the_sketchs_aspect_ratio() {
 }
 
 #[test]
+fn a_page_has_the_aspect_ratio_of_its_footage_even_if_it_is_baked_without_a_driver() {
+    let filter = "/*{ \"INPUTS\": [{ \"NAME\": \"inputImage\", \"TYPE\": \"image\" }] }*/\n\
+                  void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }";
+    let folder = Folder::with(&[("a.fs", filter)]);
+    folder.write_image("photo.png", 1, &[RED, GREEN]);
+    folder.ffmpeg("-f lavfi -i testsrc=size=16x32:duration=0.1 video.mp4");
+    let mut browser = Browser::start(&folder);
+    for footage in ["photo.png", "video.mp4"] {
+        let mut bake = folder.command(&format!("bake a.fs {footage} -o page.html"));
+        Outcome::of(bake.env("VK_ICD_FILENAMES", folder.path("none.json"))).succeeds().reports(&["no poster"]);
+        browser.open(&folder.path("page.html"), "paused");
+        let (width, height) = browser.snapshot().dimensions();
+        assert!(height > 100 && (2 * width).abs_diff(height) <= 1, "{footage}: {width} by {height}");
+    }
+}
+
+#[test]
 fn the_page_around_an_iframe_shows_through_a_transparent_sketch() {
     let host = "<body style='margin: 0; background: #0f0'><iframe src='page.html?paused' style='border: 0'></iframe>";
     let values = "format = 1\ntransparent = true";

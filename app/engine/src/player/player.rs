@@ -230,11 +230,11 @@ impl Player {
         self.first_video().map(|video| video.size).or_else(photo)
     }
 
-    /// The shape of a sketch that has none chosen. The frame holds all of a video or a filtered photo, and an ISF filter,
-    /// which measures in pixels, gets its resolution too.
+    /// The shape of a sketch that has none chosen. The frame holds all of a video or a filtered photo, and a filter
+    /// that measures in pixels gets its resolution too.
     pub fn automatic_shape(&self) -> Shape {
         match self.footage_size() {
-            Some(size) if self.plan().is_some_and(|plan| plan.has_isf_filter()) => Shape::Fixed(size),
+            Some(size) if self.plan().is_some_and(|plan| plan.has_pixel_filter()) => Shape::Fixed(size),
             Some(size) => Shape::Ratio(size),
             None => Shape::Automatic,
         }

@@ -92,11 +92,12 @@ fn filtered(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let first = floor(centre - view.support / 2 + 0.5);
     let taps = vec2u(min(ceil(view.support), vec2(MAX_TAPS)));
     let stride = max(view.support / MAX_TAPS, vec2(1));
+    let seed = dot(position.xy, R2) % 1 * 64;
     var sum = vec4f();
     var total = 0.0;
     for (var tap = 0u; tap < taps.x * taps.y; tap++) {
         // Where texels have to be left out, jitter turns moiré into fine noise.
-        let jitter = fract(R2 * (dot(position.xy, R2) % 1 * 64 + f32(tap)));
+        let jitter = fract(R2 * (seed + f32(tap)));
         let texel = first + floor((vec2f(vec2(tap % taps.x, tap / taps.x)) + 0.999 * jitter) * stride);
         let weights = clamp(view.support / 2 - abs(texel + 0.5 - centre), vec2(0), vec2(2));
         sum += weights.x * weights.y * shade(vec2i(texel));

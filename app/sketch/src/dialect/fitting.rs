@@ -20,6 +20,7 @@ pub(super) fn fit_to_screen(sketch: &mut Sketch, name: &str) {
 
     let mut pass = scaling_pass(&fitted, UNSCALED, Input { sampling: image.sampling.with_mipmaps(), ..image }, &fitted);
     pass.schedule = Schedule::Once;
+    pass.feeds_pixel_filter = name == ISF_INPUT;
     sketch.passes.insert(sketch.passes.partition_point(|pass| !is_user_defined(&pass.name)), pass);
     sketch.add_target(parts::target(fitted, Format::RGBA16F));
 }
@@ -55,7 +56,11 @@ pub(super) fn unfiltered(filter: &Pass, sampler: &str, input: Input, target: &st
     }
     let fitted = nested_name(&filter.name, &fitted_name(sampler));
     sketch.add_target(parts::target(&fitted, Format::RGBA16F));
-    let scaling = Pass { part_of: Some(filter.name.clone()), ..pass(&fitted, UNSCALED, input, &fitted) };
+    let scaling = Pass {
+        part_of: Some(filter.name.clone()),
+        feeds_pixel_filter: true,
+        ..pass(&fitted, UNSCALED, input, &fitted)
+    };
     vec![scaling, pass(&filter.name, sampler, Input::target(&fitted), target)]
 }
 
@@ -98,10 +103,4 @@ pub(super) fn connect(fitting: &mut Pass, sampler: &str, bound: Option<Input>, u
 /// Whether a pass is one that scales a filter's input.
 pub fn is_fitting(pass: &Pass) -> bool {
     pass.sources().any(|source| source.name == SOURCE_NAME)
-}
-
-/// Whether a pass is the one that scales the image of an ISF filter.
-pub(crate) fn scales_isf_input(pass: &Pass) -> bool {
-    let fitted = fitted_name(ISF_INPUT);
-    pass.name == pass.part_of.as_ref().map(|filter| nested_name(filter, &fitted)).unwrap_or(fitted)
 }

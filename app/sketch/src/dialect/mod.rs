@@ -32,8 +32,8 @@ use std::path::Path;
 use shaderc_core::{Code, Diagnostic, Stage};
 
 pub use self::change::first_change;
+pub(crate) use self::fitting::image_samplers;
 pub use self::fitting::is_fitting;
-pub(crate) use self::fitting::{image_samplers, scales_isf_input};
 pub(crate) use self::glsl::MESH_VERTEX_SHADER;
 pub use self::glslviewer::{CUBE_MAP, SKYBOX};
 pub(crate) use self::isf::vertex_beside as isf_vertex_beside;
@@ -65,6 +65,7 @@ pub fn open_all(request: &Request, files: &mut Files) -> Result<Vec<Sketch>> {
     for sketch in &mut sketches {
         let absent = request.source.companions.iter().filter_map(|path| parts::missing_media(path, files));
         sketch.warnings.extend(absent.map(Error::into_warning));
+        sketch.companions.clone_from(&request.source.companions);
         apply_overrides(sketch, request);
         fitting::follow_moving_inputs(sketch);
         glslviewer::derive_textures(sketch);

@@ -62,6 +62,8 @@ pub struct Sketch {
     pub is_transparent: bool,
     /// What samplers read, by name, where their pass does not say.
     pub inputs: BTreeMap<String, Input>,
+    /// The files that were opened along with the shader, such as images for its samplers.
+    pub companions: Vec<PathBuf>,
     /// What a `sampler2D` reads, by name, if it has neither an input nor a target of its own name.
     pub fallback_inputs: BTreeMap<String, Input>,
     /// A uniform whose name is a sampler's followed by one of these suffixes is fed that value of the sampler.

@@ -57,6 +57,8 @@ pub struct Pass {
     pub filter_inputs: &'static [&'static str],
     /// The samplers that a file which is chosen for every pass does not go to, as it would cut a chain of filters.
     pub chained_inputs: &'static [&'static str],
+    /// The pass scales an image for a filter that measures in pixels, and so looks right only at that image's size.
+    pub feeds_pixel_filter: bool,
     /// Whether a sampler that the code reads with a level of detail gets mipmaps, unless its input says otherwise.
     pub adds_mipmaps: bool,
     pub host: HostConventions,
@@ -90,6 +92,7 @@ impl Pass {
             aliases: BTreeMap::new(),
             filter_inputs: &[],
             chained_inputs: &[],
+            feeds_pixel_filter: false,
             adds_mipmaps: false,
             host: HostConventions::default(),
             wiring: BTreeMap::new(),

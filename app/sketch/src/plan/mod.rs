@@ -353,16 +353,16 @@ impl Plan {
         reacts && !(has_file || self.has_sound_shader() || self.soundtrack.is_some())
     }
 
-    /// Whether an ISF filter is among the passes.
-    pub fn has_isf_filter(&self) -> bool {
-        self.passes().iter().any(|pass| dialect::scales_isf_input(&pass.desc))
+    /// Whether a filter that measures in pixels is among the passes.
+    pub fn has_pixel_filter(&self) -> bool {
+        self.passes().iter().any(|pass| pass.desc.feeds_pixel_filter)
     }
 
-    /// The index of the first pass that scales an image file for an ISF filter. That file is the pass's only texture.
+    /// The index of the first pass that scales an image file for such a filter. That file is the pass's only texture.
     pub fn pass_that_scales_photo(&self) -> Option<usize> {
         let is_file = |input: &Input| matches!(&input.content, Content::Image(image) if !image.files.is_empty());
         let reads_file = |pass: &LinkedPass| pass.textures().any(|(_, input)| is_file(input));
-        self.passes().iter().position(|pass| dialect::scales_isf_input(&pass.desc) && reads_file(pass))
+        self.passes().iter().position(|pass| pass.desc.feeds_pixel_filter && reads_file(pass))
     }
 
     pub fn has_sound_shader(&self) -> bool {

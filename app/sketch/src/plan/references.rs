@@ -1,6 +1,7 @@
-//! Checks the uniforms, blocks and samplers that a manifest names against those that the shaders declare.
+//! Checks the uniforms, blocks and samplers that a manifest or a command line names against those that the shaders declare.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use shaderc_core::reflect::BlockKind;
@@ -11,7 +12,7 @@ use super::limits::MAX_WARNINGS;
 use super::linked_pass::LinkedPass;
 use super::resources::TargetDesc;
 use crate::error::{Error, Result};
-use crate::model::{Formula, Geometry, Sketch, Work};
+use crate::model::{Content, Formula, Geometry, Input, Sketch, Stream, Work};
 
 type Controls = IndexMap<String, Control>;
 
@@ -38,6 +39,7 @@ pub(super) fn check(
         }
     }
     warn_of_unknown_names(sketch, passes, controls, warnings);
+    warn_of_unread_companions(sketch, passes, warnings);
     warn_of_wrong_lengths(sketch, controls, warnings);
     Ok(())
 }
@@ -93,6 +95,31 @@ fn unknown_names<'a>(
         }
     }
     warnings
+}
+
+/// An image or a video that is opened with a shader goes to a sampler of a fixed name, which the shader may lack.
+fn warn_of_unread_companions(sketch: &Sketch, passes: &[LinkedPass], warnings: &mut Vec<Diagnostic>) {
+    fn file(input: &Input) -> Option<&PathBuf> {
+        match &input.content {
+            Content::Image(image) => image.files.first(),
+            Content::Stream(Stream::Video { file, .. }) => file.as_ref(),
+            _ => None,
+        }
+    }
+    let textures = passes.iter().flat_map(LinkedPass::textures);
+    let inputs = textures.clone().map(|(_, input)| input).chain(passes.iter().filter_map(LinkedPass::harmonics_input));
+    let mut settled = BTreeSet::from_iter(inputs.filter_map(file));
+    for (name, input) in &sketch.inputs {
+        if let Some(path) = file(input)
+            && sketch.companions.contains(path)
+            && textures.clone().all(|(texture, _)| texture.name != *name)
+            && settled.insert(path)
+        {
+            let error = Error::in_file(path, format!("is not used, as the shader has no sampler `{name}`"));
+            warnings
+                .push(error.hint("declare that sampler, or name another with `--texture NAME=FILE`").into_warning());
+        }
+    }
 }
 
 /// An array may be given fewer elements than it has, but only whole ones.

@@ -40,7 +40,9 @@ pub(super) struct Media<'a> {
     pub warnings: Vec<Diagnostic>,
     /// The first one that has been added.
     video_with_audio: Option<PathBuf>,
-    textures: Vec<(Key, TextureFormat, Value)>,
+    /// That of the first video that is no GIF.
+    video_size: Option<[u32; 2]>,
+    textures: Vec<(Key, TextureDesc, Value)>,
     clips: Vec<(PathBuf, Bytes)>,
     meshes: Vec<(Mesh, StoredMesh)>,
 }
@@ -68,7 +70,7 @@ pub(super) struct StoredMesh {
 impl<'a> Media<'a> {
     pub(super) fn new(files: &'a mut Files) -> Self {
         let (bundle, paths, warnings, textures, clips, meshes) = Default::default();
-        Self { files, bundle, paths, warnings, video_with_audio: None, textures, clips, meshes }
+        Self { files, bundle, paths, warnings, video_with_audio: None, video_size: None, textures, clips, meshes }
     }
 
     /// The warning that a page plays only what the window does, where an exported video would have audio.
@@ -78,6 +80,15 @@ impl<'a> Media<'a> {
         }
         let name = self.video_with_audio.as_ref()?.file_name()?.display();
         Some(Error::new(format!("the page is silent unless you make {name} the soundtrack")).into_warning())
+    }
+
+    /// The size that [`Player::footage_size`](crate::player::Player::footage_size) gives, for a bake that has no GPU.
+    pub(super) fn footage_size(&self, plan: &Plan) -> Option<[u32; 2]> {
+        self.video_size.or_else(|| {
+            let (_, photo) = plan.passes()[plan.pass_that_scales_photo()?].textures().next()?;
+            let (_, desc, _) = self.textures.iter().find(|(key, ..)| key.content == photo.content)?;
+            Some([desc.size[0], desc.size[1]])
+        })
     }
 
     pub(super) fn textures(&self) -> Vec<&Value> {
@@ -99,7 +110,7 @@ impl<'a> Media<'a> {
         let has_mipmaps = input.sampling.mipmaps.is_some() && sample_type == SampleType::Float && !multisampled;
         let key = Key { content: input.content.clone(), shape, sample_type, has_mipmaps, multisampled };
         if let Some(index) = self.textures.iter().position(|(known, ..)| *known == key) {
-            return Ok((index, self.textures[index].1));
+            return Ok((index, self.textures[index].1.format));
         }
         let (desc, mut description) = match &input.content {
             Content::Image(image) => self.image(image, sampler)?,
@@ -120,7 +131,7 @@ impl<'a> Media<'a> {
         description["format"] = format_name(desc.format).into();
         description["hasMipmaps"] = (has_mipmaps && input.content.has_free_sampling()).into();
         description["samples"] = desc.samples.into();
-        self.textures.push((key, desc.format, description));
+        self.textures.push((key, desc, description));
         Ok((self.textures.len() - 1, desc.format))
     }
 
@@ -185,6 +196,7 @@ impl<'a> Media<'a> {
         self.note(path);
         let video = self.gif(path)?.map_or_else(|| VideoInfo::open(path, SIDE_LIMIT), Ok)?;
         self.video_with_audio = self.video_with_audio.take().or(video.file_with_audio().map(Into::into));
+        self.video_size = self.video_size.or((!video.is_gif()).then_some(video.size));
         let (start, mut ends) = (self.bundle.end(), Vec::new());
         match video.to_webm(flip, red_only)? {
             Some(webm) => _ = self.bundle.add(&webm)?,

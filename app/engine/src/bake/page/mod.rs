@@ -91,10 +91,9 @@ impl Page<'_> {
         warnings.extend(limits::warnings(&plan, self.controls));
         warnings.append(&mut media.warnings);
         warnings.extend(media.silenced_video(&plan));
-        let loaded = self.load();
-        let shape = self.project.shape.or(loaded.as_ref().map_or(Shape::Automatic, |sketch| sketch.shape));
+        let shape = self.project.shape.or(media.footage_size(&plan).map_or(Shape::Automatic, Shape::Ratio));
         show["aspectRatio"] = json!(shape.ratio());
-        let poster = loaded.and_then(|sketch| self.poster(sketch, shape)).map_err(|error| {
+        let poster = self.load().and_then(|sketch| self.poster(sketch, shape)).map_err(|error| {
             warnings.push(Error::new(format!("the page has no poster: {}", error.message())).into_warning());
         });
         let home = Home::of(self.request);
