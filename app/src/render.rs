@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use shadepad_engine::export::{Export, Output, Progress, Settings, time_frames};
+use shadepad_engine::export::{Container, Export, Output, Progress, Settings, time_frames};
 use shadepad_engine::player::{Player, Timing};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 
@@ -92,11 +92,19 @@ impl Render {
         Ok(ExitCode::SUCCESS)
     }
 
+    /// A video that is made from a video keeps its rate, unless the options count frames.
+    fn frame_rate(&self, player: &Player) -> Option<f64> {
+        let Some(output) = &self.output else { return self.run.fps };
+        let follows_video =
+            matches!(output, Output::Video(_, it) if *it != Container::Gif) && self.run.frames.is_none();
+        let video = player.first_video().filter(|_| follows_video);
+        Some(output.frame_rate(self.run.fps.or(video.map(|video| video.rate))))
+    }
+
     /// Video and audio run to the sketch's end, unless the options give a length.
     fn settings(&self, player: &Player, is_transparent: bool) -> Result<Settings> {
         let wanted = self.run.fps;
-        let timing @ Timing { start, fps, .. } =
-            self.run.timing(self.output.as_ref().map(|output| output.frame_rate(wanted)).or(wanted));
+        let timing @ Timing { start, fps, .. } = self.run.timing(self.frame_rate(player));
         if wanted.is_some_and(|wanted| wanted > fps) {
             print_diagnostics(&[Error::new(format!(
                 "the GIF has {fps} frames a second, as players slow down any more"

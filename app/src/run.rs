@@ -16,7 +16,7 @@ pub(crate) struct RunOptions {
     /// How many frames to run [default: 1; for video or audio, to the sketch's end if it has one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Settings::MAX_FRAMES)))]
     pub frames: Option<u32>,
-    /// Frames to a second of the sketch's time [default: 60; for a GIF 25, and at most 50]
+    /// Frames to a second of the sketch's time [default: 60, or for a video that of the one it reads; for a GIF 25, and at most 50]
     #[arg(long, value_name = "F", value_parser = positive)]
     pub fps: Option<f64>,
     /// The local date and time of the first frame [default: now]

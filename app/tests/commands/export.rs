@@ -56,6 +56,17 @@ fn any_size_works_and_a_video_runs_to_the_end_of_its_soundtrack() {
 }
 
 #[test]
+fn a_video_that_is_made_from_a_video_keeps_its_rate() {
+    let folder = Folder::with(&[("a.frag", &shader("uniform sampler2D u_tex0;", "texture(u_tex0, uv)"))]);
+    folder.ffmpeg("-f lavfi -i testsrc=size=32x18:rate=24:duration=0.5 in.mp4");
+    for (options, rate, frames) in [("", "24/1", "12"), ("--fps 10", "10/1", "5"), ("--frames 3", "60/1", "3")] {
+        folder.run(&format!("render a.frag in.mp4 --size 32x18 -o out.mp4 {options}")).succeeds();
+        let video = &folder.streams("out.mp4")[0];
+        assert_eq!([&video["r_frame_rate"], &video["nb_read_frames"]], [rate, frames], "{options}");
+    }
+}
+
+#[test]
 fn two_renders_give_the_same_file() {
     let folder = flash();
     let [first, second] = ["a.mp4", "b.mp4"].map(|name| {

@@ -30,6 +30,7 @@ pub use self::progress::{Progress, Stage};
 pub use self::settings::Settings;
 use self::staging::Staging;
 pub use self::timings::time_frames;
+pub use self::video::Container;
 use self::video::Encoder;
 use crate::audio;
 use crate::player::Loaded;

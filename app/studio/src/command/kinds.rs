@@ -75,11 +75,11 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// What the command's shortcut means where the editor has the keyboard, or unsaved text.
-    pub(crate) fn in_editor(self, has_focus: bool, has_unsaved_text: bool) -> Self {
+    /// What the command's shortcut means where the editor has the keyboard, or there is work that only Save keeps.
+    pub(crate) fn in_editor(self, has_focus: bool, needs_saving: bool) -> Self {
         match self {
-            Self::SaveStill if has_focus || has_unsaved_text => Self::Save,
-            Self::ChooseStillPath if has_focus || has_unsaved_text => Self::ChooseCopyPath,
+            Self::SaveStill if has_focus || needs_saving => Self::Save,
+            Self::ChooseStillPath if has_focus || needs_saving => Self::ChooseCopyPath,
             Self::ToggleGallery if has_focus => Self::Editor(editor::Action::Search(editor::Mode::Line)),
             other => other,
         }

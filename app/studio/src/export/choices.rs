@@ -56,10 +56,10 @@ impl Choices {
         Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() }
     }
 
-    /// Gives the size the proportions of the sketch's shape, whenever that is new.
+    /// Takes the size or the proportions of the sketch's shape, whenever that is new.
     pub(super) fn adopt_shape(&mut self, shape: Shape) {
         if std::mem::replace(&mut self.shape, shape) != shape {
-            self.size = Shape::Ratio(shape.ratio().unwrap_or(EXPORT_SIZE)).reshape(self.size);
+            self.size = shape.or(Shape::Ratio(EXPORT_SIZE)).size_or(self.size);
         }
     }
 

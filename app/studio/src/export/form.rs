@@ -62,8 +62,8 @@ pub(super) struct Form {
 impl Form {
     pub(super) fn new(sketch: &Path, playback: &Playback, last: Option<Choices>) -> Self {
         let names = NumberedNames::of(sketch);
-        let is_photo = playback.transport.is_idle && playback.player.footage_size().is_some();
-        let suggestion = files::absolute(&names.file(if is_photo { "png" } else { "mp4" }));
+        let is_still = playback.transport.is_idle && !playback.logged_input().has_gestures();
+        let suggestion = files::absolute(&names.file(if is_still { "png" } else { "mp4" }));
         Self {
             path: suggestion.display().to_string(),
             suggestion,

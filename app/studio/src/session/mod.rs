@@ -368,6 +368,11 @@ impl Session {
         }
     }
 
+    /// Whether there are changes that are not saved as the user goes: to the text, or to the values of a gallery sketch.
+    pub(crate) fn needs_saving(&self) -> bool {
+        self.editor.has_unsaved_text() || (self.is_built_in() && self.engine.project.has_unsaved())
+    }
+
     pub(crate) fn has_unsaved_changes(&self) -> bool {
         self.editor.has_unsaved_text() || self.engine.project.has_unsaved()
     }

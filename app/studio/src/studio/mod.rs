@@ -119,12 +119,12 @@ impl Studio {
         }
         self.is_typing = ui.ctx().egui_wants_keyboard_input();
         let is_keyboard_taken = self.is_typing || panels.viewport.has_keys(&session.engine.playback.player);
-        let (has_focus, has_unsaved_text) = (session.editor.has_focus(ui.ctx()), session.editor.has_unsaved_text());
+        let (has_focus, needs_saving) = (session.editor.has_focus(ui.ctx()), session.needs_saving());
         let mut pressed = Command::from_shortcuts(ui.ctx(), is_keyboard_taken);
         // Behind a dialog, nobody would see what a shortcut has changed.
         pressed.retain(|command| *command == Command::Quit || !widgets::is_dialog_open(ui.ctx()));
         for command in pressed {
-            commands.push(command.in_editor(has_focus, has_unsaved_text));
+            commands.push(command.in_editor(has_focus, needs_saving));
         }
         let drop_target = panels.show(ui, session, commands);
         if !questions.is_open() && !widgets::is_dialog_open(ui.ctx()) {

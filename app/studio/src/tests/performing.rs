@@ -19,13 +19,13 @@ impl Fixture {
     /// Small, and with the dialog left open.
     pub(super) fn prepare_export(&mut self, name: &str) {
         self.press(CTRL, Key::M);
-        // The dialog may have been left at a still, which has no frame rate.
-        self.click("MP4");
         self.set_small_export();
         self.fill("File to export to", &self.path(name).display().to_string());
     }
 
     fn set_small_export(&mut self) {
+        // The dialog may be at a still, which has no frame rate.
+        self.click("MP4");
         for (label, value) in [("Width to export", 16.0), ("Height to export", 8.0), ("Frames per second", 2.0)] {
             self.set_number(label, value);
         }
@@ -209,7 +209,7 @@ fn a_dragged_mouse_goes_with_a_sketch_that_is_handed_over() {
 
 #[test]
 fn a_gif_is_offered_at_a_rate_that_players_keep() {
-    let mut fixture = Fixture::open_image("", "1");
+    let mut fixture = Fixture::open_image("uniform float u_time;", "u_time");
     fixture.press(CTRL, Key::M);
     fixture.says("600 frames");
     fixture.click("GIF");

@@ -103,6 +103,17 @@ fn the_keyframes_of_a_gallery_sketch_are_recovered_and_can_be_discarded() {
 }
 
 #[test]
+fn ctrl_s_saves_a_copy_of_a_gallery_sketch_whose_values_have_changed() {
+    let mut fixture = Fixture::open_in(tempfile::tempdir().unwrap(), shadepad_sketch::gallery::first());
+    fixture.wait("the build", |fixture| fixture.studio().session.engine.sketch.plan.is_some());
+    fixture.command(Command::Edit(Edit::SavePreset("mine".into())));
+    fixture.says("a sketch of the gallery, save a copy");
+    fixture.press(CTRL, Key::S);
+    fixture.copy_to("copy.frag");
+    assert!(fixture.read("copy.frag.values.toml").contains("[presets.mine"));
+}
+
+#[test]
 fn a_change_made_while_the_file_was_damaged_outlasts_its_mending() {
     let mut fixture = with_unsaved_values();
     fs::write(fixture.path(VALUES), "format = 1\n[values]\nlit = false\nblue = 1\n").unwrap();

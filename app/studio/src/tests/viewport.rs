@@ -251,6 +251,7 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
         (Shape::Ratio([9, 16]), None, [1080.0, 1920.0]),
         (Shape::Ratio([4, 5]), Some("720p"), [720.0, 900.0]),
         (Shape::Automatic, None, [1280.0, 720.0]),
+        (Shape::Fixed([600, 400]), None, [600.0, 400.0]),
     ] {
         fixture.command(Command::Viewport(Action::Shape(shape)));
         fixture.press(CTRL, Key::M);
@@ -263,7 +264,7 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
     }
     fixture.command(Command::Viewport(Action::Shape(Shape::Ratio([4, 5]))));
     fixture.press(CTRL, Key::M);
-    fixture.click("PNG");
+    // A sketch that does not move starts as a still.
     fixture.set_number("Width to export", 15.0);
     fixture.click("Export");
     fixture.says("Exported");
