@@ -74,6 +74,22 @@ fn a_page_has_the_sketchs_aspect_ratio() {
 }
 
 #[test]
+fn object_fit_decides_how_a_sketch_with_a_shape_fills_an_element_of_another() {
+    let values = "format = 1\nshape = { ratio = [1, 2] }";
+    let folder = Folder::with(&[("a.frag", &shader("", "1")), ("a.frag.values.toml", values)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    for (fit, size) in [("", (50, 100)), ("fill", (200, 100)), ("cover", (200, 400))] {
+        browser.open(&folder.path("page.html"), "paused");
+        browser.snapshot();
+        browser.evaluate(&format!("{PLAYER}.style.cssText = 'width: 200px; height: 100px; object-fit: {fit}'"));
+        assert_eq!(browser.snapshot().dimensions(), size, "{fit}");
+    }
+    let bar = format!("{PLAYER}.shadowRoot.querySelector('.bar')");
+    assert_eq!(browser.evaluate(&format!("{bar}.scrollWidth")), json!(200), "the whole bar fits");
+}
+
+#[test]
 fn a_page_has_the_aspect_ratio_of_its_footage_even_if_it_is_baked_without_a_driver() {
     let filter = "/*{ \"INPUTS\": [{ \"NAME\": \"inputImage\", \"TYPE\": \"image\" }] }*/\n\
                   void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }";

@@ -1,6 +1,7 @@
 // Passes the mouse, touches and keys over the image on to the sketch and its camera.
 
 import { CAMERA_CONTROLS } from "./camera.js";
+import { fitScale } from "./resolution.js";
 
 /** The motion of a flying camera for each key: right, up and backwards. @type {Record<string, number[] | undefined>} */
 const FLYING_KEYS = {
@@ -35,11 +36,10 @@ export function connectInput(player) {
 
   /** @param {PointerEvent} event */
   const point = (event) => {
-    // The image keeps its proportions within the canvas.
     const [box, [width, height]] = [canvas.getBoundingClientRect(), renderer.screen];
-    const zoom = Math.min(box.width / width, box.height / height);
-    const x = (event.clientX - box.left - box.width / 2) / zoom + width / 2;
-    const y = (box.top + box.height / 2 - event.clientY) / zoom + height / 2;
+    const zoom = fitScale(canvas, renderer.screen, [box.width, box.height]);
+    const x = (event.clientX - box.left - box.width / 2) / zoom[0] + width / 2;
+    const y = (box.top + box.height / 2 - event.clientY) / zoom[1] + height / 2;
     if (event.isPrimary) gestures.point([x, y], renderer.screen, event.buttons);
     const [last, before] = [touches.get(event.pointerId), touches.size === 2 ? spread() : 0];
     if (event.buttons) touches.set(event.pointerId, [x, y]);

@@ -10,6 +10,18 @@ const LOWEST_SCALE = 0.2;
 /** A phone's screen has more pixels than anybody can tell apart in a moving image. */
 const HIGHEST_DENSITY = 2;
 
+/**
+ * The factors by which the canvas's `object-fit` scales the width and the height of an image into a box.
+ * @param {Element} canvas
+ * @param {number[]} image
+ * @param {number[]} box
+ */
+export function fitScale(canvas, image, box) {
+  const factors = box.map((side, axis) => side / image[axis] || 0);
+  const fit = getComputedStyle(canvas).objectFit;
+  return fit === "fill" ? factors : factors.fill(fit === "cover" ? Math.max(...factors) : Math.min(...factors));
+}
+
 export class Resolution {
   /** @param {number[] | null} fixed @param {number[] | null} aspectRatio */
   constructor(fixed, aspectRatio) {
@@ -25,11 +37,12 @@ export class Resolution {
     return this.fixed ? 1 : this.scale * Math.min(devicePixelRatio, HIGHEST_DENSITY);
   }
 
-  /** @param {Element} element */
-  of({ clientWidth, clientHeight }) {
-    const sides = this.aspectRatio ?? [clientWidth, clientHeight];
-    const zoom = Math.min(clientWidth / sides[0], clientHeight / sides[1]) || 0;
-    return this.fixed ?? sides.map((side) => clamp(Math.round(side * zoom * this.density), 1, 8192));
+  /** @param {Element} canvas */
+  of(canvas) {
+    const box = [canvas.clientWidth, canvas.clientHeight];
+    const sides = this.aspectRatio ?? box;
+    const zoom = fitScale(canvas, sides, box);
+    return this.fixed ?? sides.map((side, axis) => clamp(Math.round(side * zoom[axis] * this.density), 1, 8192));
   }
 
   /** @param {number} milliseconds */

@@ -359,9 +359,9 @@ impl Engine {
         {
             self.apply(edit)?;
         }
-        let (timeline, time) = (&self.project.data().timeline, self.playback.player.input.clock.time);
+        let (timeline, player) = (&self.project.data().timeline, &self.playback.player);
         if !self.recorder.is_armed
-            && let Some(edit) = self.recorder.close(timeline, time)
+            && let Some(edit) = self.recorder.close(timeline, player.input.clock.time, player.given_length())
         {
             self.apply(edit)?;
         }

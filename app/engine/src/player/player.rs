@@ -255,8 +255,13 @@ impl Player {
 
     /// Like [`Self::length`], but a sketch with no audio of its own lasts at least as long as its first video.
     pub fn length_to_export(&self) -> Option<f64> {
+        self.fixed_length().or(self.length().into_iter().chain(self.given_length()).reduce(f64::max))
+    }
+
+    /// The length of an export if nothing had been recorded: the fixed length, or else the first video's.
+    pub fn given_length(&self) -> Option<f64> {
         let video = if self.soundtrack().is_none() { self.first_video().map(VideoInfo::seconds) } else { None };
-        self.fixed_length().or(self.length().into_iter().chain(video).reduce(f64::max))
+        self.fixed_length().or(video)
     }
 
     /// The length, unless it only follows from what has been recorded so far, after which more are likely to come.

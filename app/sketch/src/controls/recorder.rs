@@ -105,12 +105,13 @@ impl Recorder {
         edit_between(&data.timeline, &keyed)
     }
 
-    /// Call this once the recorder is no longer armed. A sketch without a length would end just as its last change is
-    /// made, so this returns the edit that holds that until `time`: the last cue again, or else one more keyframe.
-    pub fn close(&mut self, timeline: &Timeline, time: f64) -> Option<Edit> {
+    /// Call this once the recorder is no longer armed. Unless its `given_length` reaches further, a sketch would end
+    /// just as its last change is made. This returns the edit that holds that change until `time`: the last cue again,
+    /// or else one more keyframe.
+    pub fn close(&mut self, timeline: &Timeline, time: f64, given_length: Option<f64>) -> Option<Edit> {
         let (has_cued, last_track) = (std::mem::take(&mut self.has_cued), self.last_track.take());
-        let has_length = timeline.length.is_some() || timeline.soundtrack.is_some();
-        if has_length || time < timeline.last_time()? + SHORTEST_HOLD {
+        let last_change = timeline.last_time()?;
+        if given_length.is_some_and(|length| last_change <= length) || time < last_change + SHORTEST_HOLD {
             return None;
         }
         let beat = timeline.tempo.beat(time);

@@ -35,7 +35,7 @@ impl Fixture {
         self.studio().session.engine.controls().timeline.tempo
     }
 
-    fn run_until(&mut self, time: f64) {
+    pub(super) fn run_until(&mut self, time: f64) {
         self.wait("the time", |fixture| fixture.time() > time - 1e-4);
     }
 }

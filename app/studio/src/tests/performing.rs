@@ -4,6 +4,8 @@ use std::process::Command as Program;
 
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::values::Assignment;
 
 use super::{Fixture, SPOT, VALUES, shader};
 use crate::command::{CTRL, Command};
@@ -106,6 +108,25 @@ fn the_viewport_takes_the_aspect_ratio_of_a_video() {
         let [width, height] = fixture.studio().session.engine.playback.player.input.screen;
         height.abs_diff(4 * width) <= 4
     });
+}
+
+#[test]
+fn a_recording_that_is_stopped_after_the_end_of_a_video_does_not_lengthen_the_export() {
+    let code = shader("uniform sampler2D video; uniform float red;", "red * texture(video, vec2(0.5))");
+    let mut fixture = Fixture::open(&[("a.frag", &code)]);
+    fixture.generate("color=white:s=16x16:d=2", "clip.mp4");
+    fixture.drop_file("clip.mp4");
+    let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length_to_export();
+    fixture.wait("the video", |fixture| length(fixture) == Some(2.0));
+    fixture.press(CTRL, Key::R);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.run_until(0.3);
+    fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "red".into(), values: vec![0.5] })));
+    fixture.run_until(2.5);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.pause();
+    assert!(fixture.studio().session.engine.project.data().timeline.tracks.contains_key("red"));
+    assert_eq!(length(&fixture), Some(2.0));
 }
 
 #[test]
