@@ -389,6 +389,21 @@ fn a_seek_ends_a_drag_of_a_keyframed_camera_and_reset_restores_the_values() {
 }
 
 #[test]
+fn a_preset_is_chosen_by_the_address_or_by_a_script() {
+    let values = "format = 1\npresets = { 'à green'.values.tint = [0, 1, 0], blue.values.tint = [0, 0, 1] }";
+    let code = shader("uniform vec3 tint = vec3(1, 0, 0);", "tint, 1");
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=16x9&paused&preset=%C3%A0+green");
+    assert_eq!(browser.snapshot()[(0, 0)].0, GREEN);
+    browser.evaluate(&format!("{PLAYER}.preset('blue')"));
+    assert_eq!(browser.snapshot()[(0, 0)].0, BLUE);
+    let refusal = browser.evaluate(&format!("try {{ {PLAYER}.preset('pink') }} catch (error) {{ error.message }}"));
+    assert_eq!(refusal, json!("there is no preset pink in this page"));
+}
+
+#[test]
 fn image_atomics_count_in_a_page() {
     let count = "#version 450\nlayout(local_size_x = 4, local_size_y = 4) in; layout(r32ui) uniform uimage2D counts;
         void main() { imageAtomicAdd(counts, ivec2(gl_GlobalInvocationID.x % 4u == 0u, 0), 1u); }";

@@ -16,6 +16,7 @@ export class Controls {
   /** @param {Show} show */
   constructor(show) {
     this.baked = show.controls;
+    this.presets = show.presets;
     /** The keyframes of the camera's controls, while a drag has taken their place. @type {Map<Control, Control["tracks"]>} */
     this.interrupted = new Map();
     this.byName = new Map(show.controls.map((control) => [control.name, { ...control }]));
@@ -63,8 +64,10 @@ export class Controls {
     this.interrupted.clear();
   }
 
-  /** @param {Preset} preset */
-  apply(preset) {
+  /** @param {string} presetName */
+  applyPreset(presetName) {
+    const preset = this.presets.find((it) => it.name === presetName);
+    if (!preset) throw new RangeError(`there is no preset ${presetName} in this page`);
     for (const { name, value, modulators } of preset.controls) {
       const control = this.byName.get(name);
       const tracks = control?.tracks;

@@ -83,6 +83,17 @@ class PlayerElement extends HTMLElement {
     });
   }
 
+  /**
+   * Once the sketch has loaded, this throws if it has no such preset.
+   * @param {string} name
+   */
+  preset(name) {
+    this.#whenReady((player) => {
+      player.renderer.controls.applyPreset(name);
+      player.redraw();
+    });
+  }
+
   /** @param {number} seconds */
   async seek(seconds) {
     if (!(seconds >= 0 && seconds < Infinity)) throw new RangeError("expected a time in seconds, from 0");
@@ -126,6 +137,8 @@ class PlayerElement extends HTMLElement {
     this.#frame.append(bar.element, ...bar.panels.filter((panel) => panel !== null));
     this.#follow(player);
     connectInput(player);
+    const preset = this.#option("preset");
+    if (preset !== null) player.renderer.controls.applyPreset(preset);
     const time = Number(this.#option("time"));
     await player.seek(time > 0 && time < Infinity ? time : 0);
     this.#frame.classList.add("loaded");

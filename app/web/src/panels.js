@@ -94,7 +94,7 @@ export function controlsPanel(player) {
   if (!show.showsControls || listed.length + show.presets.length === 0) return null;
   const presets = show.presets.map((preset) => {
     const onclick = () => {
-      controls.apply(preset);
+      controls.applyPreset(preset.name);
       player.redraw();
     };
     return element("button", { onclick }, preset.name);
