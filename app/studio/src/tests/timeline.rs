@@ -157,6 +157,21 @@ fn moves_are_recorded_as_few_keyframes_and_one_step() {
 }
 
 #[test]
+fn a_track_that_a_recording_begins_is_scrolled_into_view() {
+    let tracks = String::from_iter((0..12).map(|index| format!("'many[{index}]' = [[0, 0], [400, 1]]\n")));
+    let values = format!("format = 1\n[timeline.tracks]\n{tracks}");
+    let code = shader("uniform float many[12]; uniform float red;", "red, many[int(gl_FragCoord.x) % 12], 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), ("a.frag.values.toml", &values)]);
+    fixture.press(Modifiers::ALT, Key::K);
+    fixture.click("Play or pause");
+    fixture.run_steps(2);
+    assert!(fixture.query_by_label("Keyframes of many[0]").is_some());
+    fixture.get_by_role_and_label(Role::SpinButton, "red").set_value_accesskit(0.5);
+    fixture.wait("its lane", |fixture| fixture.query_by_label("Keyframes of red").is_some());
+    assert!(fixture.query_by_label("Keyframes of many[0]").is_none());
+}
+
+#[test]
 fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
     let manifest = "format = 1\npass = [{ fragment = 'red.frag' }, { fragment = 'green.frag', outputs = ['red'] }]";
     let [red, green] = ["1, 0, 0, 1", "0, 1, 0, 1"].map(|color| shader("", color));

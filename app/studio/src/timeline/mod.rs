@@ -15,6 +15,7 @@ mod scenes;
 mod shortcuts;
 mod take;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use egui::{Align, Context, Panel, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2};
@@ -63,6 +64,8 @@ pub(crate) struct TimelinePanel {
     has_keyboard: bool,
     /// The length that was set and the soundtrack, when the view was last fitted to them.
     fitted_to: (Option<f64>, Option<PathBuf>),
+    /// The names of the tracks, when the panel was last shown.
+    known_tracks: BTreeSet<String>,
 }
 
 impl TimelinePanel {
@@ -85,6 +88,7 @@ impl TimelinePanel {
             return self.end_drag();
         }
         self.forget_what_is_gone(&model);
+        self.reveal_recorded_track(&model);
         let panel =
             Panel::bottom("timeline").frame(theme::panel()).resizable(true).default_size(self.layout.height.into());
         let rect = panel.size_range(heights).show(ui, |ui| self.show_parts(ui, &model, commands)).response.rect;
@@ -122,6 +126,18 @@ impl TimelinePanel {
             self.fitted_to = extent;
             self.view.refit();
         }
+    }
+
+    /// Scrolls to a track that a recording has just begun.
+    fn reveal_recorded_track(&mut self, model: &TimelineModel) {
+        let names = model.timeline.tracks.keys();
+        if names.clone().eq(&self.known_tracks) {
+            return;
+        }
+        if model.is_recording {
+            self.keyframes.track_to_reveal = names.clone().find(|name| !self.known_tracks.contains(*name)).cloned();
+        }
+        self.known_tracks = names.cloned().collect();
     }
 
     fn show_parts(&mut self, ui: &mut Ui, model: &TimelineModel, commands: &mut Vec<Command>) {
