@@ -87,6 +87,21 @@ fn slicing_abandoning_and_repeating_change_no_pixel() {
 }
 
 #[test]
+fn the_screen_is_partial_only_until_its_first_frame_is_complete() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.frag");
+    std::fs::write(&path, "void main() { gl_FragColor = vec4(1); }").unwrap();
+    let mut player = Sketch::open(path).player();
+    // The first attempt is abandoned.
+    let seen = [20, 20, usize::MAX, 20].map(|count| {
+        begin(&mut player, FrameMode::Next);
+        slices(&mut player, count);
+        (player.renderer.is_screen_partial(), bits(&player).contains(&0))
+    });
+    assert_eq!(seen, [(true, true), (true, true), (false, false), (false, false)]);
+}
+
+#[test]
 fn a_trigger_that_is_pulled_during_a_slow_frame_fires_in_the_next_and_is_no_setting_meanwhile() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.frag");

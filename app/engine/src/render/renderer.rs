@@ -408,6 +408,11 @@ impl Renderer {
         Ok(graph.plan.screen.as_ref().and_then(|name| self.target(name)).unwrap_or(current))
     }
 
+    /// Whether [`Self::screen`] is half drawn. That happens during its first frame, when there is no earlier one to show.
+    pub fn is_screen_partial(&self) -> bool {
+        self.is_partial && !(self.shows_copies && self.replaced_screen().is_some())
+    }
+
     /// The screen as it was before the latest frame that could have been abandoned, as the first of each graph can.
     pub fn replaced_screen(&self) -> Option<&Texture> {
         self.last_complete.get(self.graph.as_ref()?.plan.screen.as_ref()?)

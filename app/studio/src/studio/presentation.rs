@@ -11,7 +11,7 @@ use crate::viewport::Viewport;
 pub(super) struct Presentation {
     /// The program quits when the presentation ends.
     pub exits: bool,
-    /// The presentation begins once the build and the audio are ready.
+    /// The presentation begins once the audio and a first frame are ready, since a driver may compile at the first draw.
     has_begun: bool,
     has_been_shown: bool,
     was_full_screen: bool,
@@ -57,7 +57,8 @@ impl Presentation {
         if self.has_begun {
             return end(playback).is_none_or(|end| playback.player.input.clock.time < end);
         }
-        self.has_begun = sketch.plan.is_some() && playback.is_audio_ready();
+        self.has_begun =
+            sketch.plan.is_some() && playback.player.renderer.frames_drawn() > 0 && playback.is_audio_ready();
         let transport = &mut playback.transport;
         transport.is_playing = self.has_begun;
         transport.speed = 1.0;

@@ -52,6 +52,8 @@ pub(crate) struct Viewport {
     pub is_beside_editor: bool,
     /// The shape of sketches that have none, from the window's file. Choosing a shape ends it.
     pub default_shape: Shape,
+    /// The panels are hidden, as for a presentation.
+    has_audience: bool,
     sizing: Sizing,
     size_lock: SizeLock,
     former_sizes: FormerSizes,
@@ -84,7 +86,7 @@ impl Viewport {
         if self.generation != playback.generation() {
             let mut thumbnails = std::mem::take(&mut self.thumbnails);
             thumbnails.invalidate();
-            let Self { output_size, is_beside_editor, default_shape, sizing, .. } = *self;
+            let Self { output_size, is_beside_editor, default_shape, has_audience, sizing, .. } = *self;
             // The first frame may be drawn before the viewport is next shown.
             let area = self.view.area;
             *self = Self {
@@ -92,6 +94,7 @@ impl Viewport {
                 output_size,
                 is_beside_editor,
                 default_shape,
+                has_audience,
                 sizing,
                 generation: playback.generation(),
                 ..Self::default()
@@ -149,6 +152,7 @@ impl Viewport {
         has_captions: bool,
         commands: &mut Vec<Command>,
     ) -> Rect {
+        self.has_audience = !has_captions;
         let progress = playback.slow_progress();
         let Playback { player, history, .. } = playback;
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
@@ -335,7 +339,7 @@ impl Viewport {
     ) {
         if self.shows_mixer(mixer) {
             painter.draw_mixer(&self.view, (&playback.player.gpu, mixer), size, pass);
-        } else {
+        } else if !(self.has_audience && playback.player.renderer.is_screen_partial()) {
             painter.draw(&self.view, playback, size, pass);
         }
     }
