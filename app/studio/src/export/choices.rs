@@ -9,12 +9,19 @@ use crate::command::viewport::EXPORT_SIZE;
 
 /// The length that is suggested for a sketch that has none.
 pub(super) const DEFAULT_SECONDS: f64 = 10.0;
+/// A GIF has no compression to speak of, so it starts at this size where a video would be large.
+pub(super) const GIF_SIZE: [u32; 2] = [640, 360];
+/// The extensions of stills and sequences.
+pub(super) const IMAGES: [&str; 2] = ["png", "exr"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Choices {
-    pub size: [u32; 2],
-    /// The sketch's shape when the size was last fitted to it.
+    /// That of videos. GIFs and images follow it until they are given their own.
+    size: [u32; 2],
+    gif_size: Option<[u32; 2]>,
+    image_size: Option<[u32; 2]>,
+    /// The sketch's shape when the sizes were last fitted to it.
     pub shape: Shape,
     /// `None` until the user chooses one, as each format has its own default.
     pub frame_rate: Option<f64>,
@@ -35,6 +42,8 @@ impl Default for Choices {
         let Settings { is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = Settings::default();
         Self {
             size: EXPORT_SIZE,
+            gif_size: None,
+            image_size: None,
             shape: Shape::Automatic,
             frame_rate: None,
             range: [0.0, DEFAULT_SECONDS],
@@ -50,16 +59,37 @@ impl Default for Choices {
 }
 
 impl Choices {
-    /// Without the timing and the number of frames, which depend on the format.
-    pub(super) fn settings(self) -> Settings {
-        let Self { size, is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = self;
+    pub(super) fn size(&self, extension: &str) -> [u32; 2] {
+        let is_large = self.size[0].min(self.size[1]) >= EXPORT_SIZE[1];
+        match extension {
+            "gif" if is_large => self.gif_size.unwrap_or(Shape::Ratio(self.size).reshape(GIF_SIZE)),
+            "gif" => self.gif_size.unwrap_or(self.size),
+            _ if IMAGES.contains(&extension) => self.image_size.unwrap_or(self.size),
+            _ => self.size,
+        }
+    }
+
+    pub(super) fn set_size(&mut self, extension: &str, size: [u32; 2]) {
+        match extension {
+            "gif" => self.gif_size = Some(size),
+            _ if IMAGES.contains(&extension) => self.image_size = Some(size),
+            _ => self.size = size,
+        }
+    }
+
+    /// Without the timing and the number of frames.
+    pub(super) fn settings(self, extension: &str) -> Settings {
+        let Self { is_loop, cross_fade, supersample, motion_blur, is_muted, .. } = self;
+        let size = self.size(extension);
         Settings { size, is_loop, cross_fade, supersample, motion_blur, is_muted, ..Settings::default() }
     }
 
     /// Takes the size or the proportions of the sketch's shape, whenever that is new.
     pub(super) fn adopt_shape(&mut self, shape: Shape) {
         if std::mem::replace(&mut self.shape, shape) != shape {
-            self.size = shape.or(Shape::Ratio(EXPORT_SIZE)).size_or(self.size);
+            for size in [&mut self.size].into_iter().chain(&mut self.gif_size).chain(&mut self.image_size) {
+                *size = shape.or(Shape::Ratio(EXPORT_SIZE)).size_or(*size);
+            }
         }
     }
 
@@ -68,7 +98,8 @@ impl Choices {
         let frame_rate = player.first_video().map(|video| video.rate);
         match player.footage_size().map(|size| (size, frame_rate.unwrap_or(0.0))) {
             video @ Some((size, _)) if video != self.video => {
-                Self { size, shape: Shape::Automatic, frame_rate: frame_rate.or(self.frame_rate), video, ..self }
+                let frame_rate = frame_rate.or(self.frame_rate);
+                Self { size, gif_size: None, image_size: None, shape: Shape::Automatic, frame_rate, video, ..self }
             }
             _ => self,
         }

@@ -13,7 +13,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Timeline;
 
-use super::choices::{Choices, DEFAULT_SECONDS};
+use super::choices::{Choices, DEFAULT_SECONDS, GIF_SIZE, IMAGES};
 use super::numbered_names::{FRAME_NUMBER, NumberedNames};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
@@ -26,12 +26,9 @@ use crate::widgets::{answers, choice, modal, named, note, typed_path};
 /// Each format's label and extension.
 const FORMATS: [(&str, &str); 6] =
     [("MP4", "mp4"), ("WebM", "webm"), ("GIF", "gif"), ("PNG", "png"), ("EXR", "exr"), ("WAV", "wav")];
-/// For these, a sketch that is moving gives a sequence at first, and any other a still.
-const IMAGES: [&str; 2] = ["png", "exr"];
 const BAKED_FORMATS: [(&str, &str); 3] = [("Web page", "html"), ("Program", "zip"), ("Shadertoy", "json")];
 const SIZES: [(&str, [u32; 2]); 3] = [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160])];
-/// A GIF has no compression to speak of, so it starts with the first of these.
-const GIF_SIZES: [(&str, [u32; 2]); 3] = [("360p", [640, 360]), ("540p", [960, 540]), SIZES[0]];
+const GIF_SIZES: [(&str, [u32; 2]); 3] = [("360p", GIF_SIZE), ("540p", [960, 540]), SIZES[0]];
 /// The longest label's, so that the buttons stay in place when a format has fewer rows.
 const LABEL_WIDTH: f32 = 89.0;
 const LONGEST_SIDE: u32 = 65_535;
@@ -110,14 +107,12 @@ impl Form {
 
     pub(super) fn read(&self, playback: &Playback) -> Result<(Settings, Output)> {
         let ([start, end], output) = (self.choices.range, Output::new(self.file())?);
+        let chosen = self.choices.settings(&files::extension(&self.file()));
         if is_still(&output) {
             let input = &playback.player.input;
             let rate = playback.player.plan().map(|plan| input.controls.timeline.step_rate(&plan)).unwrap_or_default();
             let timing = Timing { start: input.clock.time, fps: rate.nominal(), is_cold: false };
-            return Ok((
-                Settings { timing, frames: 1, is_loop: false, cross_fade: 0.0, ..self.choices.settings() },
-                output,
-            ));
+            return Ok((Settings { timing, frames: 1, is_loop: false, cross_fade: 0.0, ..chosen }, output));
         }
         if !(start < end && (end - start).is_finite()) {
             return Err(Error::new("the end must come after the start"));
@@ -127,7 +122,7 @@ impl Form {
         // A cross-fade needs what follows the last frame, and nothing follows the sketch's end.
         let end = if playback.player.length_to_export() == Some(end) { end - cross_fade } else { end };
         let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
-        let settings = Settings { timing, frames, cross_fade, ..self.choices.settings() };
+        let settings = Settings { timing, frames, cross_fade, ..chosen };
         settings.cross_fade_frames().map(|_| (settings, output))
     }
 
@@ -184,9 +179,6 @@ impl Form {
                 for &(label, wanted) in formats {
                     if choice(ui, label, extension == wanted).clicked() {
                         let is_moving = playback.transport.is_playing && !playback.transport.is_idle;
-                        if self.choices.size == self.choices.shape.reshape(usual_size(&extension)) {
-                            self.choices.size = self.choices.shape.reshape(usual_size(wanted));
-                        }
                         self.rename(wanted, IMAGES.contains(&wanted) && is_moving);
                     }
                 }
@@ -232,7 +224,8 @@ impl Form {
         };
         let has_image = extension != "wav";
         row(ui, "Size", has_image, |ui| self.size_fields(ui, extension, playback));
-        let Choices { size, frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } = &mut self.choices;
+        let size = self.choices.size(extension);
+        let Choices { frame_rate, range, is_loop, cross_fade, supersample, motion_blur, .. } = &mut self.choices;
         let has_time = !output.as_ref().is_ok_and(is_still);
         row(ui, "Frame rate", has_image && has_time, |ui| {
             let (shown, mut typed) = (rate_for(*frame_rate), rate_for(*frame_rate));
@@ -282,22 +275,25 @@ impl Form {
         let screen = if extension == "mp4" { screen.map(|side| side.next_multiple_of(2)) } else { screen };
         let sizes = if extension == "gif" { GIF_SIZES } else { SIZES }
             .map(|(label, it)| (label, self.choices.shape.reshape(it)));
-        let Choices { size, shape, .. } = &mut self.choices;
-        let width = size[0];
+        let (shown, shape) = (self.choices.size(extension), self.choices.shape);
+        let mut size = shown;
         for (side, name) in size.iter_mut().zip(["Width to export", "Height to export"]) {
             field(ui, DragValue::new(side).range(1..=LONGEST_SIDE), name);
         }
         // The height follows the width, and can then be typed over. In an MP4 it is even, as H.264 needs.
-        if size[0] != width {
+        if size[0] != shown[0] {
             let [across, up] = shape.ratio().or(playback.player.footage_size()).unwrap_or(EXPORT_SIZE);
             let height = f64::from(size[0]) * f64::from(up) / f64::from(across);
             let step = if extension == "mp4" { 2.0 } else { 1.0 };
             size[1] = (step * (height / step).round()).clamp(step, LONGEST_SIDE.into()) as u32;
         }
         for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
-            if choice(ui, label, *size == offered).clicked() {
-                *size = offered;
+            if choice(ui, label, size == offered).clicked() {
+                size = offered;
             }
+        }
+        if size != shown {
+            self.choices.set_size(extension, size);
         }
     }
 
@@ -355,8 +351,4 @@ fn row(ui: &mut Ui, name: &str, applies: bool, content: impl FnOnce(&mut Ui)) {
 
 fn field(ui: &mut Ui, field: DragValue, name: &str) {
     named(ui.add(field.min_size(egui::vec2(48.0, theme::ROW_HEIGHT))), name);
-}
-
-fn usual_size(extension: &str) -> [u32; 2] {
-    if extension == "gif" { GIF_SIZES[0].1 } else { Choices::default().size }
 }

@@ -272,6 +272,26 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
 }
 
 #[test]
+fn videos_gifs_and_images_each_keep_their_own_size() {
+    let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
+    fixture.command(Command::Viewport(Action::Shape(Shape::Ratio([2, 3]))));
+    fixture.press(CTRL, Key::M);
+    for (format, expected, typed) in [
+        ("PNG", 1080.0, 2400.0),
+        ("GIF", 360.0, 200.0),
+        ("MP4", 1080.0, 500.0),
+        ("EXR", 2400.0, 2400.0),
+        ("GIF", 200.0, 200.0),
+        ("WebM", 500.0, 500.0),
+    ] {
+        fixture.click(format);
+        let side = |label| egui_kittest::kittest::NodeT::accesskit_node(&fixture.get_by_label(label)).numeric_value();
+        assert_eq!(["Width to export", "Height to export"].map(side), [expected, 1.5 * expected].map(Some), "{format}");
+        fixture.set_number("Width to export", typed);
+    }
+}
+
+#[test]
 fn a_blank_image_names_its_likely_cause_until_it_has_content() {
     let mut fixture = Fixture::open_image(
         "uniform float gain; uniform float fine = 0.0;",
