@@ -18,7 +18,7 @@ const COLOR_WORDS: [&str; 11] =
 /// A `float` with one of these among the words of its name is an angle, unless one of `RATE_WORDS` is there too.
 const ANGLE_WORDS: [&str; 12] =
     ["angle", "rotation", "rot", "theta", "phi", "yaw", "pitch", "roll", "azimuth", "heading", "deg", "degrees"];
-const RATE_WORDS: [&str; 5] = ["speed", "rate", "amount", "scale", "step"];
+const RATE_WORDS: [&str; 8] = ["speed", "rate", "tempo", "freq", "frequency", "amount", "scale", "step"];
 
 /// A constant `vec3` whose numbers are all from 0 to 1 is a colour, unless its name has one of these in it.
 const GEOMETRY_WORDS: [&str; 22] = [

@@ -1,8 +1,8 @@
 //! The inspector's Explore tab.
 
 use egui::{
-    Align, Button, CollapsingHeader, Layout, ProgressBar, Rect, Role, Sense, Slider, Stroke, StrokeKind, Ui, UiBuilder,
-    WidgetInfo, vec2,
+    Align, Button, CollapsingHeader, Label, Layout, ProgressBar, Rect, Role, Sense, Slider, Stroke, StrokeKind, Ui,
+    UiBuilder, WidgetInfo, vec2,
 };
 use shadepad_engine::Engine;
 use shadepad_engine::explore::Number;
@@ -145,6 +145,7 @@ fn progress(ui: &mut Ui, noun: &str, fraction: f32, commands: &mut Vec<Command>)
 }
 
 /// A click moves to the variation. While the pointer is over it, it has buttons to keep it and to compare with it.
+/// One that has been kept shows its preset's name.
 fn show_tile(
     ui: &mut Ui,
     rect: Rect,
@@ -156,6 +157,13 @@ fn show_tile(
     let response = ui.interact(rect, ui.make_persistent_id(&name), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     paint_fitted(ui, &variation.texture, rect);
+    let presets = &engine.project.data().presets;
+    let kept =
+        engine.sketch.plan.as_ref().and_then(|plan| presets.iter().find(|(_, it)| it.values.matches(plan, values)));
+    if let Some((preset, _)) = kept {
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt((&name, "preset")).max_rect(rect));
+        ui.add(Label::new(note(preset).color(theme::TEXT).background_color(theme::WELL)).truncate().selectable(false));
+    }
     if response.clicked() {
         commands.push(Command::Explore(Action::MoveTo(values.clone())));
     }
@@ -169,7 +177,6 @@ fn show_tile(
         .new_child(UiBuilder::new().id_salt(&name).max_rect(corner).layout(Layout::left_to_right(Align::Center)));
     ui.spacing_mut().item_spacing.x = 0.0;
     compare_button(ui, (&name, values), engine, commands);
-    let presets = &engine.project.data().presets;
     if icon_button(ui, Icon::Plus, &format!("Keep {name}")).on_hover_text("Keep it as a preset").clicked()
         && let Some(free) = (1..).map(|number| format!("Kept {number}")).find(|name| !presets.contains_key(name))
     {
@@ -198,7 +205,7 @@ fn show_locks(ui: &mut Ui, engine: &Engine, commands: &mut Vec<Command>) -> Opti
     for name in names {
         ui.horizontal(|ui| {
             lock_button(ui, &name, data.locked.contains(&name), commands);
-            if is_rested_on(&ui.add(egui::Label::new(&name).truncate())) {
+            if is_rested_on(&ui.add(Label::new(&name).truncate())) {
                 hovered = Some(Number::Control(name));
             }
         });

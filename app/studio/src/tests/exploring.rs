@@ -141,6 +141,7 @@ fn a_click_moves_to_a_variation_and_locks_hold_for_that_and_for_randomise() {
     let tile = fixture.get_by_label("Variation 2").rect();
     fixture.hover_at(tile.center());
     fixture.click("Keep Variation 2");
+    assert!(tile.contains_rect(fixture.get_by_label("Kept 1").rect()));
     let corner = tile.left_top() + egui::vec2(5.0, 5.0);
     fixture.sweep([corner, corner], PointerButton::Primary, PLAIN);
     let red = fixture.value("RED")[0];
