@@ -404,6 +404,27 @@ fn a_preset_is_chosen_by_the_address_or_by_a_script() {
 }
 
 #[test]
+fn nan_pixels_are_reported_as_other_gpus_may_show_them_differently() {
+    let code = shader("uniform float edge = 0.25;", "0, pow(uv.x - edge, 2.2), 0, 1");
+    let folder = Folder::with(&[("a.frag", &code)]);
+    bake(&folder, "a.frag").reports(&["25% of the poster's pixels are NaN"]);
+    assert!(!bake(&folder, "a.frag --set edge=0").stderr.contains("NaN"));
+}
+
+#[test]
+fn a_demo_with_a_sound_shader_and_no_length_ends_with_its_last_scene() {
+    let folder = Folder::with(&[]);
+    folder.run("new d --template demo").succeeds();
+    let values = "d/shadepad.values.toml";
+    folder.write(values, std::fs::read_to_string(folder.path(values)).unwrap().replace("length = 16", ""));
+    bake(&folder, "d");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=16x9&paused");
+    browser.snapshot();
+    assert_eq!(browser.evaluate(&format!("{PLAYER}.shadowRoot.querySelector('.bar [type=range]').max")), json!("16"));
+}
+
+#[test]
 fn image_atomics_count_in_a_page() {
     let count = "#version 450\nlayout(local_size_x = 4, local_size_y = 4) in; layout(r32ui) uniform uimage2D counts;
         void main() { imageAtomicAdd(counts, ivec2(gl_GlobalInvocationID.x % 4u == 0u, 0), 1u); }";

@@ -106,13 +106,21 @@ impl Export<'_> {
     }
 }
 
+#[derive(Default)]
+pub(crate) struct Still {
+    pub image: RgbaImage,
+    /// How many pixels have a NaN in their colour, which the image shows as 0.
+    pub nan_pixels: usize,
+}
+
 /// The last frame of an export, opaque.
-pub(crate) fn draw_still(sketch: &mut Loaded, settings: Settings) -> Result<RgbaImage> {
-    let (alpha, mut still) = (Alpha::Ignored, RgbaImage::default());
+pub(crate) fn draw_still(sketch: &mut Loaded, settings: Settings) -> Result<Still> {
+    let (alpha, mut still) = (Alpha::Ignored, Still::default());
     sketch.update_constants()?;
     let frames = Frames { settings, range: settings.last_frame(), averaging: alpha.averaging() };
     frames.draw(sketch, &mut |_, _, _| Ok(()), |_, image| {
-        still = alpha.quantise(&image);
+        let nan_pixels = image.pixels().filter(|pixel| pixel.0[..3].iter().any(|value| value.is_nan())).count();
+        still = Still { image: alpha.quantise(&image), nan_pixels };
         Ok(())
     })?;
     Ok(still)

@@ -183,6 +183,7 @@ impl Playback {
     pub fn loop_over_length(&mut self) {
         let (time, was_looping) = (self.player.input.clock.time, self.transport.is_looping);
         self.transport.set_length(self.player.fixed_length(), time);
+        self.transport.suggest_loop(self.player.length_to_export());
         // A paused playhead would stay beyond the new end, and the timeline with it.
         if self.transport.is_looping && !was_looping && time >= self.transport.loop_range()[1] {
             self.seek(0.0);

@@ -6,6 +6,8 @@ use crate::player::Clock;
 const STEP: f64 = 1.0 / 60.0;
 /// An audio device reports its time in steps and with a delay. The clock waits rather than go back by less than this.
 const JITTER: f64 = 0.25;
+/// The loop's length in a sketch that has none.
+const DEFAULT_LOOP_SECONDS: f64 = 10.0;
 const MAX_QUEUED_STEPS: i32 = 3;
 
 /// Why a frame is due.
@@ -31,6 +33,8 @@ pub struct Transport {
     pub speed: f64,
     /// The start and the end of the loop, in seconds. The end is greater.
     loop_range: [f64; 2],
+    /// The user has set a bound of the loop.
+    has_own_loop: bool,
     pub is_looping: bool,
     /// Time stands still, as while the playhead is being dragged.
     pub is_scrubbing: bool,
@@ -65,7 +69,8 @@ impl Default for Transport {
         Self {
             is_playing: true,
             speed: 1.0,
-            loop_range: [0.0, 10.0],
+            loop_range: [0.0, DEFAULT_LOOP_SECONDS],
+            has_own_loop: false,
             is_looping: false,
             is_scrubbing: false,
             is_waiting: false,
@@ -154,6 +159,7 @@ impl Transport {
         };
         if range[0] < range[1] && range.iter().all(|time| time.is_finite()) {
             self.loop_range = range;
+            self.has_own_loop = true;
         }
     }
 
@@ -169,6 +175,13 @@ impl Transport {
             (Some(old), Some(new)) if self.loop_range == [0.0, old] => self.loop_range[1] = new,
             (Some(old), None) if self.loop_range == [0.0, old] => self.is_looping = false,
             _ => {}
+        }
+    }
+
+    /// Sets the end that the loop will have once it is turned on, unless the user has set a loop.
+    pub(super) fn suggest_loop(&mut self, end: Option<f64>) {
+        if !self.is_looping && !self.has_own_loop {
+            self.loop_range = [0.0, end.filter(|&end| end > 0.0).unwrap_or(DEFAULT_LOOP_SECONDS)];
         }
     }
 

@@ -248,9 +248,7 @@ impl Player {
     /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene or step
     /// of the take.
     pub fn length(&self) -> Option<f64> {
-        let timeline = &self.input.controls.timeline;
-        let ends = timeline.last_time().into_iter().chain(timeline.take.span().map(|[_, end]| end));
-        self.fixed_length().or(ends.reduce(f64::max).filter(|&seconds| seconds > 0.0))
+        self.fixed_length().or(self.input.controls.timeline.end_of_content())
     }
 
     /// Like [`Self::length`], but a sketch with no audio of its own lasts at least as long as its first video.

@@ -192,7 +192,7 @@ impl Edit {
             Self::Spans { pass, remove, add } => data.timeline.replace_spans(pass, &remove, &add),
             Self::SetTake(take, tracks) => set_take(data, take, tracks)?,
             Self::SetStepRate(rate) => data.timeline.step_rate = rate,
-            Self::SetTempo(tempo) => data.timeline.tempo = tempo,
+            Self::SetTempo(tempo) => data.timeline.set_tempo(tempo),
             Self::SetLength(length) => data.timeline.length = length,
             Self::SetSoundtrack(file) => set_soundtrack(data, plan().ok(), file.as_deref()),
             Self::SetTexture(sampler, file) => {

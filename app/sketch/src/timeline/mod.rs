@@ -210,6 +210,22 @@ impl Timeline {
         self.last_beat().map(|beat| self.tempo.seconds(beat))
     }
 
+    /// In seconds: the end of the last keyframe, scene, cue or step of the take, if that is after the start.
+    pub fn end_of_content(&self) -> Option<f64> {
+        let ends = self.last_time().into_iter().chain(self.take.span().map(|[_, end]| end));
+        ends.reduce(f64::max).filter(|&seconds| seconds > 0.0)
+    }
+
+    /// A length that ends with the last keyframe, scene or cue goes on doing so, since those are placed in beats.
+    pub fn set_tempo(&mut self, tempo: Tempo) {
+        let ends_together =
+            self.length.zip(self.last_time()).is_some_and(|(length, last)| (length - last).abs() < 1e-3);
+        self.tempo = tempo;
+        if ends_together {
+            self.length = self.last_time().filter(|&seconds| seconds > 0.0).or(self.length);
+        }
+    }
+
     pub fn has_cues(&self) -> bool {
         !self.cues.all().is_empty()
     }

@@ -3,7 +3,8 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::kittest::Queryable;
-use shadepad_sketch::timeline::{Easing, Selection};
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::timeline::{Easing, Selection, Tempo};
 
 use super::{EIGHT_SECONDS, Fixture, PLAIN, VALUES, shader};
 use crate::command::timeline::Action;
@@ -169,6 +170,33 @@ fn a_track_that_a_recording_begins_is_scrolled_into_view() {
     fixture.get_by_role_and_label(Role::SpinButton, "red").set_value_accesskit(0.5);
     fixture.wait("its lane", |fixture| fixture.query_by_label("Keyframes of red").is_some());
     assert!(fixture.query_by_label("Keyframes of many[0]").is_none());
+}
+
+#[test]
+fn a_loop_that_is_turned_on_spans_the_length_that_is_shown_until_it_is_moved() {
+    let values = "format = 1\ntimeline.tracks.red = [[0, 0], [25, 1]]";
+    let code = shader("uniform float red;", "red, 0, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    let range = |fixture: &Fixture| fixture.studio().session.engine.playback.transport.loop_range();
+    fixture.press(Modifiers::ALT, Key::L);
+    assert_eq!(range(&fixture), [0.0, 12.5]);
+    fixture.studio_mut().session.engine.playback.transport.set_loop_bound(1, 3.0);
+    for _ in 0..2 {
+        fixture.press(Modifiers::ALT, Key::L);
+    }
+    assert_eq!(range(&fixture), [0.0, 3.0]);
+}
+
+#[test]
+fn a_length_that_ends_with_the_last_keyframe_follows_the_tempo() {
+    for (last_beat, length) in [(16, 6.4), (12, 8.0)] {
+        let mut fixture = Fixture::with_tracks(&format!("red = [[0, 0], [{last_beat}, 1]]"));
+        let timeline = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.clone();
+        fixture.command(Command::Edit(Edit::SetTempo(Tempo { bpm: 150.0, ..timeline(&fixture).tempo })));
+        assert_eq!(timeline(&fixture).length, Some(length));
+        fixture.press(CTRL, Key::Z);
+        assert_eq!((timeline(&fixture).tempo.bpm, timeline(&fixture).length), (120.0, Some(8.0)));
+    }
 }
 
 #[test]

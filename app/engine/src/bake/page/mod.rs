@@ -13,7 +13,6 @@ mod passes;
 mod timeline;
 mod webgpu;
 
-use image::RgbaImage;
 use serde_json::{Value, json};
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result, first_error};
@@ -23,12 +22,13 @@ use shadepad_sketch::plan::Plan;
 use shadepad_sketch::project::{Home, ProjectData, Shape};
 use shadepad_sketch::request::Request;
 use shadepad_sketch::timeline::Timeline;
+use shaderc_core::Diagnostic;
 use shaderc_core::inspect::LoopBudget;
 
 use self::media::Media;
 use super::sources::Sources;
 use super::{Baked, refuse_keyframed_code};
-use crate::export::{self, Settings};
+use crate::export::{self, Settings, Still};
 use crate::player::{Loaded, Player, Timing};
 use crate::render::{AdapterOptions, Gpu};
 
@@ -96,10 +96,11 @@ impl Page<'_> {
         let poster = self.load().and_then(|sketch| self.poster(sketch, shape)).map_err(|error| {
             warnings.push(Error::new(format!("the page has no poster: {}", error.message())).into_warning());
         });
+        warnings.extend(poster.as_ref().ok().and_then(nan_warning));
         let home = Home::of(self.request);
         let outside_media = media.paths.iter().filter(|path| home.excludes(path) && !files::built_in::contains(path));
         let from_outside = sources.outside_files().chain(outside_media.map(|path| files::identity(path))).collect();
-        let text = html::write(&plan.name, &media.bundle.pack(&show)?, poster.ok())?;
+        let text = html::write(&plan.name, &media.bundle.pack(&show)?, poster.ok().map(|still| still.image))?;
         Ok(Baked { bytes: text.into(), from_outside, warnings })
     }
 
@@ -123,6 +124,9 @@ impl Page<'_> {
             }))
         });
         let sound = sound.transpose()?;
+        // A sound shader's own length is arbitrary, so it ends with the keyframes and scenes, as an exported video does.
+        let ends_with_content = sound.is_some() && timeline.last_beat().is_some();
+        let length = timeline.length.or(if ends_with_content { timeline.end_of_content() } else { None });
 
         let in_frame = || plan.passes().iter().filter(|pass| pass.is_in_frame());
         let feeds_move = in_frame().flat_map(|pass| pass.feeds()).any(|feed| feed.motion() == Motion::Always);
@@ -154,7 +158,7 @@ impl Page<'_> {
             "stateDependsOnSize": plan.simulation.as_ref().is_some_and(|simulation| simulation.depends_on_screen),
             "isStill": !moves,
             "tempo": { "bpm": timeline.tempo.bpm, "firstBeat": timeline.tempo.first_beat },
-            "length": timeline.length,
+            "length": length,
             "sceneEnds": timeline::scene_ends(timeline),
             "take": timeline::take(&timeline.take, step_rate),
             "usesPointer": gestures.hover || gestures.buttons,
@@ -181,13 +185,20 @@ impl Page<'_> {
         Loaded::build(Gpu::headless(self.graphics)?, self.request.clone()).map_err(first_error)
     }
 
-    fn poster(&self, mut sketch: Loaded, shape: Shape) -> Result<RgbaImage> {
+    fn poster(&self, mut sketch: Loaded, shape: Shape) -> Result<Still> {
         sketch.player.input.controls = self.controls.clone();
         let usual = sketch.player.fixed_length().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
         let timing = Timing { start: self.options.poster_time.unwrap_or(usual), ..Timing::default() };
         let size = self.options.poster_size.unwrap_or(shape.reshape(POSTER_SIZE));
         export::draw_still(&mut sketch, Settings { size, timing, ..Settings::default() })
     }
+}
+
+/// What gives NaN here, such as `pow` of a negative number, gives a colour on some viewers' GPUs. A few such pixels go unseen.
+fn nan_warning(Still { image, nan_pixels }: &Still) -> Option<Diagnostic> {
+    let percent = (100.0 * *nan_pixels as f64 / image.pixels().len() as f64).round();
+    let message = format!("{percent}% of the poster's pixels are NaN, and other GPUs may show them in other colours");
+    (percent > 0.0).then(|| Error::new(message).hint("Alt+N marks them in the window").into_warning())
 }
 
 /// Compiles for browsers. Loops keep their budget, which a vertex shader has no way to report there.
