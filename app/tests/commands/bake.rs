@@ -23,6 +23,15 @@ fn bake(folder: &Folder, sketch: &str, textures: &str) -> String {
 }
 
 #[test]
+fn keyframes_repeat_over_the_timelines_length_while_time_runs_on() {
+    let values = "format = 1\n[timeline]\nlength = 2\ntracks.level = [[0, 0], [4, 1]]";
+    let code = shader("uniform float level, u_time;", "level, u_time, 0, 1");
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    folder.run("bake a.frag -o baked.glsl").succeeds();
+    folder.render("baked.glsl --dialect shadertoy --time 4.5").has(0, 0, &[0.25, 4.5]);
+}
+
+#[test]
 fn oscillators_and_cues_are_baked_and_audio_is_refused() {
     let values = "format = 1\ntimeline = { bpm = 101, first_beat = 0.2, cues = [[4, 'p', 2]] }\n\
         presets.p = { values.a = 3, modulation.a = { source = 'pulse', beats = 2 } }\n[modulation]\n\

@@ -127,7 +127,7 @@ impl Functions {
         let mut terms = vec![float(base)];
         if let Some(track) = track {
             self.define(&name, format!("{comment}{}", curve::function(&name, track, timeline.tempo)));
-            terms = vec![format!("{name}(iTime)")];
+            terms = vec![format!("{name}({})", subject.timeline_time())];
         }
         for (layer, (modulator, weight)) in timeline.modulators(control, index).enumerate() {
             let name = format!("{name}Wave{layer}");
@@ -135,7 +135,7 @@ impl Functions {
             let mut term = format!("{} * {name}(iTime)", float(modulator.depth));
             if let Some(weight) = weight {
                 text += &curve::function(&format!("{name}Weight"), weight, timeline.tempo);
-                term += &format!(" * {name}Weight(iTime)");
+                term += &format!(" * {name}Weight({})", subject.timeline_time());
             }
             self.define(&name, format!("{comment}{text}"));
             terms.push(term);

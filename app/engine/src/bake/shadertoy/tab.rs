@@ -152,7 +152,7 @@ impl<'a> Writer<'a> {
                 "float(iFrame == 0)".into()
             } else {
                 self.parts.push(target::scene_weight(&format!("{prefix}sceneWeight"), self.subject, pass));
-                format!("{prefix}sceneWeight(iTime)")
+                format!("{prefix}sceneWeight({})", self.subject.timeline_time())
             };
             let result = if prefix.is_empty() { "" } else { " fragColor" };
             _ = writeln!(body, "    float fragWeight = {weight};\n    fragColor = fragUnder;");
