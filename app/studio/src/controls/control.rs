@@ -377,7 +377,7 @@ fn number(ui: &mut Ui, scalar: Scalar, value: &mut f64, speed: f64, width: f32) 
     let (rect, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
     let mut cell = ui.new_child(egui::UiBuilder::new().max_rect(rect));
     cell.shrink_clip_rect(rect.expand(1.0));
-    let response = cell.add_sized(rect.size(), field);
+    let response = cell.add_sized(rect.size(), field.update_while_editing(false));
     if response.changed() {
         *value = if scalar == Scalar::Float { edited } else { edited.round() };
     }

@@ -51,6 +51,20 @@ impl Fixture {
 }
 
 #[test]
+fn a_number_that_is_half_typed_changes_nothing() {
+    let mut fixture = fixture("uniform float red = 0.5;", "red, 0, 0, 1");
+    fixture.get_by_role_and_label(Role::SpinButton, "red").click();
+    for text in ["0", ".25"] {
+        fixture.run_steps(3);
+        fixture.event(Event::Text(text.into()));
+        fixture.run_steps(3);
+        assert!(!fixture.studio().session.engine.project.can_undo());
+    }
+    fixture.press(Modifiers::NONE, Key::Enter);
+    fixture.shows([0.25, 0.0, 0.0, 1.0]);
+}
+
+#[test]
 fn a_drag_is_one_step_and_so_is_randomising() {
     let mut fixture = fixture("uniform float red;", "red, 0, 1, 1");
     let to = fixture.hold(Role::Slider, "red", [2.0, 0.5]);
