@@ -63,6 +63,8 @@ pub enum Edit {
     /// Binds a MIDI key or button to a preset, or unbinds it.
     BindPreset(String, Option<Knob>),
     AddCue(Cue),
+    /// Moves the cue at one beat to another, where it replaces any other.
+    MoveCue([f64; 2]),
     /// Removes the cues at these beats.
     RemoveCues(Vec<f64>),
     /// Sets or removes the modulator of a control, or of the number that has this track name.
@@ -170,6 +172,7 @@ impl Edit {
                 _ = data.presets.insert(name.clone(), Preset { knob, ..data.preset(&name)?.clone() })
             }
             Self::AddCue(cue) => data.add_cue(cue),
+            Self::MoveCue(beats) => data.timeline.cues.shift(beats),
             Self::RemoveCues(beats) => {
                 for beat in beats {
                     data.remove_cue(beat);

@@ -38,6 +38,13 @@ impl Cues {
         self.0.retain(|cue| (cue.beat - beat).abs() > BEAT_EPSILON);
     }
 
+    pub(crate) fn shift(&mut self, [from, to]: [f64; 2]) {
+        if let Some(index) = self.0.iter().position(|cue| cue.beat == from) {
+            let cue = self.0.remove(index);
+            self.insert(Cue { beat: to, ..cue });
+        }
+    }
+
     pub(crate) fn rename_preset(&mut self, from: &str, to: &str) {
         for cue in self.0.iter_mut().filter(|cue| cue.preset == from) {
             cue.preset = to.into();

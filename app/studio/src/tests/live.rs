@@ -114,6 +114,21 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
 }
 
 #[test]
+fn a_cue_is_dragged_past_another_in_one_step() {
+    let values = format!("{PRESETS}\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    let [a, b] = ["Cue a at beat 4", "Cue b at beat 8"].map(|label| fixture.get_by_label(label).rect());
+    fixture.pull(a.center(), a.center() + 2.0 * (b.min - a.min));
+    let beats = |fixture: &Fixture| {
+        Vec::from_iter(fixture.studio().session.engine.project.data().timeline.cues.all().iter().map(|cue| cue.beat))
+    };
+    assert_eq!(beats(&fixture), [8.0, 12.0]);
+    fixture.press(CTRL, Key::Z);
+    assert_eq!(beats(&fixture), [4.0, 8.0]);
+}
+
+#[test]
 fn a_recording_of_cues_and_moves_plays_back_as_it_was_performed() {
     // The second time, the first cue leaves red as it is.
     for (first_cue, fade) in [(Key::Num1, 0.5), (Key::Num2, 0.0)] {

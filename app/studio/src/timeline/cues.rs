@@ -1,6 +1,6 @@
 //! The marks of recorded cues, along the bottom of the rows.
 
-use egui::{Color32, Rect, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
+use egui::{Color32, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
 use shadepad_sketch::project::Edit;
 
 use super::axis::Axis;
@@ -10,23 +10,28 @@ use crate::theme;
 
 const HEIGHT: f32 = 16.0;
 
-/// Each mark has the preset's name, and a bar as long as its fade. Its context menu deletes it. Cues that do not play
-/// have the colour of an override.
+/// Each mark has the preset's name, and a bar as long as its fade. A drag moves it, and its context menu deletes it.
+/// Cues that do not play have the colour of an override.
 pub(super) fn show(ui: &Ui, canvas: Rect, axis: Axis, model: &TimelineModel, commands: &mut Vec<Command>) {
     let (painter, top) = (ui.painter_at(canvas), canvas.bottom() - HEIGHT);
     let color = if model.overrides_cues { theme::WARNING } else { theme::GOOD };
     for (index, cue) in model.timeline.cues.all().iter().enumerate() {
-        let (x, font) = (axis.x(cue.beat), TextStyle::Small.resolve(ui.style()));
-        let text = painter.layout_no_wrap(cue.preset.clone(), font, Color32::BLACK);
-        let mark = Rect::from_min_size(pos2(x, top), vec2(text.size().x + 8.0, HEIGHT));
-        if !mark.intersects(canvas) {
+        let text = painter.layout_no_wrap(cue.preset.clone(), TextStyle::Small.resolve(ui.style()), Color32::BLACK);
+        let mark_at = |beat| Rect::from_min_size(pos2(axis.x(beat), top), vec2(text.size().x + 8.0, HEIGHT));
+        if !mark_at(cue.beat).intersects(canvas) {
             continue;
         }
+        let id = ui.scope_id().with(("cue", index));
+        let response = ui.interact(mark_at(cue.beat).intersect(canvas), id, Sense::CLICK | Sense::DRAG);
+        let beat = dragged_beat(&response, cue.beat, axis).unwrap_or(cue.beat);
+        if response.drag_stopped() && beat != cue.beat {
+            commands.push(Command::Edit(Edit::MoveCue([cue.beat, beat])));
+        }
+        let (x, mark) = (axis.x(beat), mark_at(beat));
         painter.vline(x, canvas.y_range(), Stroke::new(1.0, color.gamma_multiply(0.4)));
-        painter.hline(x..=axis.x(cue.beat + cue.fade), top - 1.5, Stroke::new(3.0, color.gamma_multiply(0.5)));
+        painter.hline(x..=axis.x(beat + cue.fade), top - 1.5, Stroke::new(3.0, color.gamma_multiply(0.5)));
         painter.rect_filled(mark, 2, color);
         painter.galley(mark.center() - text.size() / 2.0, text, Color32::BLACK);
-        let response = ui.interact(mark.intersect(canvas), ui.scope_id().with(("cue", index)), Sense::CLICK);
         response.widget_info(|| {
             WidgetInfo::labeled(Role::Button, true, format!("Cue {} at beat {}", cue.preset, cue.beat))
         });
@@ -36,4 +41,20 @@ pub(super) fn show(ui: &Ui, canvas: Rect, axis: Axis, model: &TimelineModel, com
             }
         });
     }
+}
+
+/// Where a drag has taken the cue at `beat`. The project changes only when the drag ends, so that a cue replaces none that it passes.
+fn dragged_beat(response: &Response, beat: f64, axis: Axis) -> Option<f64> {
+    if !response.dragged_by(PointerButton::Primary) && !response.drag_stopped_by(PointerButton::Primary) {
+        return None;
+    }
+    // egui has forgotten where the press was by the frame in which the drag ends.
+    let press = response.ctx.input(|input| input.pointer.press_origin());
+    let origin = response.ctx.data_mut(|data| {
+        if let Some(press) = press {
+            data.insert_temp(response.id, press);
+        }
+        data.get_temp::<Pos2>(response.id)
+    })?;
+    Some(axis.snap(axis.beat(axis.x(beat) + response.interact_pointer_pos()?.x - origin.x)))
 }

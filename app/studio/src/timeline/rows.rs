@@ -59,7 +59,7 @@ impl Rows<'_> {
         }
         self.keyframes.continue_drag(ui, &lanes, self.axis, self.commands);
         self.spans.continue_drag(ui, self.axis, self.commands);
-        if lanes.is_empty() {
+        if lanes.is_empty() && !timeline.has_cues() {
             let (_, rect) = allocate_row(ui, self.axis, height);
             let text = "No keyframes yet. Click the diamond beside a control, or record while you move it.";
             let font = TextStyle::Body.resolve(ui.style());
