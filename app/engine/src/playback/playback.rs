@@ -182,6 +182,8 @@ impl Playback {
     /// Makes the transport loop over the sketch's length, if that is fixed. Call this before each update.
     pub fn loop_over_length(&mut self) {
         let (time, was_looping) = (self.player.input.clock.time, self.transport.is_looping);
+        let timeline = &self.player.input.controls.timeline;
+        self.transport.set_tempo(timeline.last_beat().map(|_| timeline.tempo));
         self.transport.set_length(self.player.fixed_length(), time);
         self.transport.suggest_loop(self.player.length_to_export());
         // A paused playhead would stay beyond the new end, and the timeline with it.

@@ -1,5 +1,7 @@
 //! Decides when a frame is due, and moves the clock for it: playing, pausing, stepping, seeking and looping.
 
+use shadepad_sketch::timeline::Tempo;
+
 use crate::player::Clock;
 
 /// The seconds of one step, at normal speed.
@@ -35,6 +37,8 @@ pub struct Transport {
     loop_range: [f64; 2],
     /// The user has set a bound of the loop.
     has_own_loop: bool,
+    /// As last given to [`Self::set_tempo`].
+    tempo: Option<Tempo>,
     pub is_looping: bool,
     /// Time stands still, as while the playhead is being dragged.
     pub is_scrubbing: bool,
@@ -71,6 +75,7 @@ impl Default for Transport {
             speed: 1.0,
             loop_range: [0.0, DEFAULT_LOOP_SECONDS],
             has_own_loop: false,
+            tempo: None,
             is_looping: false,
             is_scrubbing: false,
             is_waiting: false,
@@ -168,13 +173,30 @@ impl Transport {
     pub fn set_length(&mut self, length: Option<f64>, time: f64) {
         let had_begun = std::mem::replace(&mut self.has_begun, true);
         match (std::mem::replace(&mut self.length, length), length) {
-            (None, Some(new)) if !self.is_looping => {
+            (None, Some(new)) if !self.is_looping || !self.has_own_loop => {
                 self.loop_range = [0.0, new];
                 self.is_looping = had_begun || time < new;
             }
             (Some(old), Some(new)) if self.loop_range == [0.0, old] => self.loop_range[1] = new,
             (Some(old), None) if self.loop_range == [0.0, old] => self.is_looping = false,
             _ => {}
+        }
+    }
+
+    /// Loops from 0 to `end`, unless a loop is on already. A length that is set later takes its place.
+    pub fn start_looping(&mut self, end: f64) {
+        if !self.is_looping && end > 0.0 {
+            (self.is_looping, self.loop_range, self.has_own_loop) = (true, [0.0, end], false);
+        }
+    }
+
+    /// Keeps a loop that the user has set on its beats. `None` is for a sketch that has nothing placed in beats.
+    pub(super) fn set_tempo(&mut self, tempo: Option<Tempo>) {
+        if let (Some(old), Some(new)) = (std::mem::replace(&mut self.tempo, tempo), tempo)
+            && self.has_own_loop
+            && old != new
+        {
+            self.loop_range = self.loop_range.map(|time| new.seconds(old.beat(time)));
         }
     }
 
@@ -328,6 +350,15 @@ mod tests {
         let mut opened_late = Transport::default();
         opened_late.set_length(Some(5.0), 9.0);
         assert!(!opened_late.is_looping);
+    }
+
+    #[test]
+    fn a_loop_keeps_its_beats_at_another_tempo() {
+        let mut transport = Transport::default();
+        transport.set_tempo(Some(Tempo::default()));
+        transport.set_loop_bound(0, 6.0);
+        transport.set_tempo(Some(Tempo { bpm: 60.0, first_beat: 1.0, ..Tempo::default() }));
+        assert_eq!(transport.loop_range(), [13.0, 21.0]);
     }
 
     #[test]

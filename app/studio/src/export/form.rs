@@ -88,13 +88,7 @@ impl Form {
     /// Sets the time range to the loop, or else to the whole sketch. While those stay the same, so does a typed range.
     pub(super) fn reset_range(&mut self, playback: &Playback) {
         self.timeline.clone_from(&playback.player.input.controls.timeline);
-        let logged = if playback.has_unsaved_painting() { playback.logged_input().gestures().span() } else { None };
-        let end = playback.player.length_to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
-        // Without a simulation or a length, nothing of interest comes before the take.
-        let begins_with_take = !playback.is_simulation() && playback.player.fixed_length().is_none();
-        let start = if begins_with_take { self.timeline.take.span() } else { None };
-        let whole = [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)];
-        let usual = if playback.transport.is_looping { playback.transport.loop_range() } else { whole };
+        let usual = if playback.transport.is_looping { playback.transport.loop_range() } else { whole_range(playback) };
         if self.choices.usual_range.replace(usual) != Some(usual) {
             self.choices.range = usual;
         }
@@ -246,6 +240,14 @@ impl Form {
                 ui.label(note(word));
                 field(ui, DragValue::new(time).speed(0.05).fixed_decimals(2).suffix(" s"), name);
             }
+            let (whole, looped) = (whole_range(playback), playback.transport.loop_range());
+            if playback.transport.is_looping && looped != whole {
+                for (label, offered) in [("All", whole), ("Looped part", looped)] {
+                    if choice(ui, label, *range == offered).clicked() {
+                        *range = offered;
+                    }
+                }
+            }
         });
         row(ui, "Loop", has_image && has_time, |ui| {
             ui.label(note("cross-fade"));
@@ -322,6 +324,16 @@ impl Form {
         };
         with_warning(&what, output.files(0..1).any(|file| file.exists()))
     }
+}
+
+/// The times of the whole sketch, with any gestures that are not saved.
+fn whole_range(playback: &Playback) -> [f64; 2] {
+    let logged = if playback.has_unsaved_painting() { playback.logged_input().gestures().span() } else { None };
+    let end = playback.player.length_to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
+    // Without a simulation or a length, nothing of interest comes before the take.
+    let begins_with_take = !playback.is_simulation() && playback.player.fixed_length().is_none();
+    let start = if begins_with_take { playback.player.input.controls.timeline.take.span() } else { None };
+    [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)]
 }
 
 fn with_warning(summary: &str, replaces: bool) -> RichText {

@@ -78,6 +78,18 @@ fn an_orbit_is_keyed_over_the_timelines_length() {
 }
 
 #[test]
+fn an_orbit_in_a_sketch_without_a_length_loops() {
+    let mut fixture = Fixture::open_image("uniform vec3 u_camera;", "u_camera, 1");
+    fixture.set_number("Time", 20.0);
+    fixture.ask("key an orbit");
+    for end in [16.0, 4.0] {
+        let transport = &fixture.studio().session.engine.playback.transport;
+        assert_eq!((transport.is_looping, transport.loop_range()), (true, [0.0, end]));
+        fixture.set_number("Length", 4.0);
+    }
+}
+
+#[test]
 fn looking_around_a_sketch_of_the_gallery_leaves_nothing_unsaved() {
     let mut fixture =
         Fixture::open_in(tempfile::tempdir().unwrap(), shadepad_sketch::gallery::first().with_file_name("knot"));

@@ -229,6 +229,18 @@ fn a_dragged_mouse_goes_with_a_sketch_that_is_handed_over() {
 }
 
 #[test]
+fn while_a_part_loops_the_export_dialog_offers_that_and_the_whole() {
+    let mut fixture = Fixture::with_tracks("red = [[0, 0], [16, 1]]");
+    fixture.studio_mut().session.engine.playback.transport.set_loop_bound(1, 2.0);
+    fixture.press(CTRL, Key::M);
+    fixture.says("120 frames");
+    fixture.click("All");
+    fixture.says("480 frames");
+    fixture.click("Looped part");
+    fixture.says("120 frames");
+}
+
+#[test]
 fn a_gif_is_offered_at_a_rate_that_players_keep() {
     let mut fixture = Fixture::open_image("uniform float u_time;", "u_time");
     fixture.press(CTRL, Key::M);

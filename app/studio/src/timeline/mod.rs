@@ -298,6 +298,8 @@ impl TimelinePanel {
         self.layout.open = true;
         engine.apply(Edit::ImportTracks(tracks, engine.project.data().timeline.tempo))?;
         engine.release_override(Some(Camera::CONTROLS[0]));
+        // Otherwise the camera would stand still once the playhead has passed the orbit's end.
+        engine.playback.transport.start_looping(seconds[1]);
         Ok(())
     }
 
