@@ -221,6 +221,15 @@ impl Player {
         })
     }
 
+    /// The size of the first image file that a shader reads.
+    pub fn photo_size(&self) -> Option<[u32; 2]> {
+        self.graph()?.plan.passes().iter().enumerate().find_map(|(index, pass)| {
+            let texture = pass.textures().position(|(_, input)| input.content.is_image_file())?;
+            let [width, height, layers] = self.renderer.texture(index, texture)?.size();
+            (layers == 1).then_some([width, height])
+        })
+    }
+
     /// The size of the first video, or else of the photo that a filter scales to its output.
     pub fn footage_size(&self) -> Option<[u32; 2]> {
         let photo = || {

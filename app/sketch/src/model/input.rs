@@ -95,6 +95,10 @@ pub enum Content {
 }
 
 impl Content {
+    pub fn is_image_file(&self) -> bool {
+        matches!(self, Self::Image(image) if !image.files.is_empty())
+    }
+
     /// Whether the window offers a filter and a wrap mode for this content.
     pub fn has_free_sampling(&self) -> bool {
         !matches!(self, Self::Keyboard { .. } | Self::Stream(Stream::Audio { .. }))

@@ -360,8 +360,7 @@ impl Plan {
 
     /// The index of the first pass that scales an image file for such a filter. That file is the pass's only texture.
     pub fn pass_that_scales_photo(&self) -> Option<usize> {
-        let is_file = |input: &Input| matches!(&input.content, Content::Image(image) if !image.files.is_empty());
-        let reads_file = |pass: &LinkedPass| pass.textures().any(|(_, input)| is_file(input));
+        let reads_file = |pass: &LinkedPass| pass.textures().any(|(_, input)| input.content.is_image_file());
         self.passes().iter().position(|pass| pass.desc.feeds_pixel_filter && reads_file(pass))
     }
 

@@ -2,6 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::Shape;
 
 use super::{Fixture, PLAIN, shader};
 use crate::command::{CTRL, Command, play, timeline, viewport};
@@ -245,6 +246,26 @@ fn a_change_of_size_keeps_what_fits_and_undo_brings_back_the_rest() {
         fixture.press(CTRL, Key::Z);
         assert!(frame(&mut fixture) == whole);
         fixture.command(Command::Play(play::Action::Toggle));
+    }
+}
+
+#[test]
+fn a_chosen_shape_comes_back_when_playing_goes_on_after_a_rewind() {
+    for shape in [Shape::Fixed([64, 128]), Shape::Ratio([1, 2])] {
+        let mut fixture = canvas("");
+        let size = |fixture: &Fixture| fixture.studio().session.engine.playback.player.renderer.shown_screen().unwrap();
+        fixture.pause();
+        fixture.set_number("Time", 0.5);
+        fixture.rest();
+        let first = size(&fixture);
+        fixture.command(Command::Viewport(viewport::Action::Shape(shape)));
+        fixture.rest();
+        let chosen = size(&fixture);
+        assert!(chosen[1].abs_diff(2 * chosen[0]) <= 1);
+        fixture.set_number("Time", 0.2);
+        fixture.wait("the earlier size", |fixture| size(fixture) == first);
+        fixture.command(Command::Play(play::Action::Toggle));
+        fixture.wait("the chosen size", |fixture| size(fixture) == chosen);
     }
 }
 

@@ -272,6 +272,20 @@ fn an_export_has_the_shape_that_was_chosen_for_the_viewport() {
 }
 
 #[test]
+fn the_size_of_a_photo_is_offered() {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbaImage::new(30, 40).save(folder.path().join("photo.png")).unwrap();
+    let path = folder.path().join("a.frag");
+    std::fs::write(&path, shader("uniform sampler2D photo;", "texture(photo, vec2(0))")).unwrap();
+    std::fs::write(folder.path().join("a.frag.values.toml"), "format = 1\ntextures.photo = 'photo.png'").unwrap();
+    let mut fixture = Fixture::open_in(folder, path);
+    fixture.pause();
+    fixture.click("Image size");
+    fixture.click("As the photo");
+    assert_eq!(fixture.studio().session.engine.project.data().shape, Shape::Fixed([30, 40]));
+}
+
+#[test]
 fn videos_gifs_and_images_each_keep_their_own_size() {
     let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
     fixture.command(Command::Viewport(Action::Shape(Shape::Ratio([2, 3]))));

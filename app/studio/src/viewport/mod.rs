@@ -154,7 +154,7 @@ impl Viewport {
     ) -> Rect {
         self.has_audience = !has_captions;
         let progress = playback.slow_progress();
-        let Playback { player, history, .. } = playback;
+        let Playback { player, history, transport, .. } = playback;
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
         let area = (response.rect * ui.pixels_per_point()).round_to_pixels(1.0);
         self.view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
@@ -163,7 +163,7 @@ impl Viewport {
                 |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { .. });
             ui.input(|input| self.size_lock.tick(input.time, input.events.iter().any(is_press)));
         }
-        self.lay_out(player);
+        self.lay_out(player, transport.is_playing);
         player.input.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
         self.pointer_input.handle(ui, &response, &mut self.view, player);
         self.pointer_input.camera.apply(ui, &response, player, commands);
@@ -191,13 +191,16 @@ impl Viewport {
     }
 
     /// Sets the sketch's resolution, and the rectangle that its image fills.
-    fn lay_out(&mut self, player: &mut Player) {
+    fn lay_out(&mut self, player: &mut Player, is_playing: bool) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         let usual = if self.is_beside_editor { Shape::Ratio(EXPORT_SIZE) } else { Shape::Automatic };
         let automatic = if output.is_none() { player.automatic_shape().or(usual) } else { Shape::Automatic };
         let sizing = Sizing { shape: self.sizing.shape.or(automatic), ..self.sizing };
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
-        let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
+        let simulation = player.renderer.simulation_size();
+        // A rewind brings back the size of that moment, which may be from before the shape was chosen.
+        let has_lost_shape = is_playing && simulation.is_some_and(|size| !self.sizing.allows(size, fitting));
+        let resolution = if has_lost_shape { fitting } else { self.size_lock.resolution(fitting, simulation) };
         player.input.resize(resolution);
         self.view.is_size_locked = resolution != fitting;
         self.view.frame = if resolution == fitting && output.is_none() {
@@ -215,8 +218,9 @@ impl Viewport {
         is_probing: bool,
         commands: &mut Vec<Command>,
     ) {
-        let (screen, is_locked) = (playback.player.input.screen, self.view.is_size_locked);
-        let show_size = |ui: &mut Ui, commands: &mut _| self.sizing.show(ui, screen, is_locked, commands);
+        let (sizes, is_locked) =
+            ((playback.player.input.screen, playback.player.photo_size()), self.view.is_size_locked);
+        let show_size = |ui: &mut Ui, commands: &mut _| self.sizing.show(ui, sizes, is_locked, commands);
         transport::show(ui, playback, show_size, is_probing, commands);
     }
 
@@ -319,7 +323,7 @@ impl Viewport {
             return playback.update(None);
         }
         // A command may have restarted the sketch or chosen a resolution since the viewport was shown.
-        self.lay_out(&mut playback.player);
+        self.lay_out(&mut playback.player, playback.transport.is_playing);
         if self.timings.prepare(&mut playback.player) {
             playback.request_redraw();
         }

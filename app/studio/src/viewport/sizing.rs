@@ -35,13 +35,32 @@ impl Sizing {
         (frame, [full.x, full.y].map(|side| (side * self.scale).round().max(1.0) as u32))
     }
 
-    /// Shows the resolution, as a button that opens the menu.
-    pub(super) fn show(self, ui: &mut Ui, [width, height]: [u32; 2], is_locked: bool, commands: &mut Vec<Command>) {
+    /// Whether a frame of `size` has the chosen shape, which the `fitting` size has.
+    pub(super) fn allows(self, size: [u32; 2], fitting: [u32; 2]) -> bool {
+        match self.shape {
+            Shape::Automatic => true,
+            Shape::Fixed(_) => size == fitting,
+            // Each side has been rounded to whole pixels, before and after scaling.
+            Shape::Ratio(ratio) => {
+                let (size, ratio) = (to_vec(size), to_vec(ratio));
+                (size - ratio * (size / ratio).min_elem()).max_elem() <= 1.0 + 2.0 * self.scale.max(1.0)
+            }
+        }
+    }
+
+    /// Shows the resolution, as a button that opens the menu. That also offers the size of a `photo`.
+    pub(super) fn show(
+        self,
+        ui: &mut Ui,
+        ([width, height], photo): ([u32; 2], Option<[u32; 2]>),
+        is_locked: bool,
+        commands: &mut Vec<Command>,
+    ) {
         let color = if self.scale == 1.0 && !is_locked { theme::DIM } else { theme::ACCENT };
         let text = RichText::new(format!("{width} × {height}")).monospace().color(color);
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let button = MenuButton::from_button(Button::new(text).frame_when_inactive(false)).config(config);
-        let menu = |ui: &mut Ui| self.menu(ui, [width, height], commands);
+        let menu = |ui: &mut Ui| self.menu(ui, [width, height], photo, commands);
         let (response, _) = button.ui(ui, |ui| theme::padding().inner_margin(8).show(ui, menu));
         let response = named(response, "Image size");
         if is_locked {
@@ -49,9 +68,10 @@ impl Sizing {
         }
     }
 
-    fn menu(self, ui: &mut Ui, screen: [u32; 2], commands: &mut Vec<Command>) {
+    fn menu(self, ui: &mut Ui, screen: [u32; 2], photo: Option<[u32; 2]>, commands: &mut Vec<Command>) {
         ui.set_style(ui.ctx().global_style());
         ui.set_width(MENU_WIDTH);
+        let photo = photo.filter(|size| size.iter().all(|&side| side <= Shape::LONGEST_SIDE)).map(Shape::Fixed);
         let mut ask = |action| commands.push(Command::Viewport(action));
         for (title, is_fixed) in [("Proportions", false), ("Fixed size", true)] {
             ui.label(theme::section(title));
@@ -60,6 +80,11 @@ impl Sizing {
                     if choice(ui, &shape.label(), shape == self.shape).clicked() {
                         ask(Action::Shape(shape));
                     }
+                }
+                if let (Some(shape), true) = (photo, is_fixed)
+                    && choice(ui, "As the photo", shape == self.shape).on_hover_text(shape.label()).clicked()
+                {
+                    ask(Action::Shape(shape));
                 }
             });
             ui.add_space(if is_fixed { 0.0 } else { theme::GAP });
