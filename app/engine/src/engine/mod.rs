@@ -190,6 +190,11 @@ impl Engine {
         if let Some(keyframes) = self.keyframes_for_cues(&edit) {
             self.apply_from(keyframes, source)?;
         }
+        if let Edit::SavePreset(name) = &edit
+            && let Some(cued) = self.prepare_to_save_cued_look(name)
+        {
+            edit = cued;
+        }
         self.overlay.prepare_for(&edit, self.project.data());
         let controls = &mut self.playback.player.input.controls;
         let overrides = &mut self.sketch.request.overrides;
@@ -219,6 +224,25 @@ impl Engine {
         }
         self.sync_with_project();
         result
+    }
+
+    /// While cues play, the saved values are not the ones that are shown. This returns the edit that saves the shown ones as
+    /// a preset. If that is the one which is cued, the overrides that go into it end.
+    fn prepare_to_save_cued_look(&mut self, name: &str) -> Option<Edit> {
+        let (plan, data, input) = (self.sketch.plan.as_ref()?, self.project.data(), &mut self.playback.player.input);
+        if !data.timeline.has_cues() || self.overlay.overrides_cues {
+            return None;
+        }
+        let beat = input.controls.timeline.tempo.beat(input.clock.time);
+        let is_cued = data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
+        let mut values = data.values.clone();
+        for control in plan.settings().filter(|control| !data.timeline.has_keyframes(control)) {
+            values.set(control, input.controls.value(control).into());
+            if is_cued {
+                input.controls.overridden.remove(&control.name);
+            }
+        }
+        Some(Edit::SaveCuedPreset(name.into(), values, beat))
     }
 
     /// The keyframes that a recording needs before `edit`, if that mixes cues with moves of controls.

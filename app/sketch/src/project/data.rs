@@ -102,6 +102,28 @@ impl ProjectData {
         Ok(())
     }
 
+    /// The opening is a copy of a look. If that was this preset's, it follows.
+    pub(super) fn save_preset(&mut self, name: String, look: Preset, plan: &Plan) {
+        let opening =
+            self.opening.as_mut().filter(|it| self.presets.get(&name).is_some_and(|old| old.looks_like(it, plan)));
+        for preset in opening.into_iter().chain([self.presets.entry(name).or_default()]) {
+            preset.values.capture(plan, &look.values);
+            preset.modulation.clone_from(&look.modulation);
+        }
+    }
+
+    /// Saves `values` with the modulation that the cues give at `beat`.
+    pub(super) fn save_cued_preset(&mut self, name: String, values: Values, beat: f64, plan: &Plan) {
+        let cued = self.look_cued_at(beat).cloned().unwrap_or_else(|| self.current());
+        self.save_preset(name, Preset { values, ..cued }, plan);
+    }
+
+    /// The preset of the last cue up to `beat`, or else the opening.
+    pub fn look_cued_at(&self, beat: f64) -> Option<&Preset> {
+        let earlier = self.timeline.cues.up_to(beat).iter().rev();
+        earlier.filter_map(|cue| self.presets.get(&cue.preset)).chain(&self.opening).next()
+    }
+
     /// `fraction` runs from 0 at `from` to 1 at `to`.
     pub fn blend(&mut self, plan: &Plan, [from, to]: [&Preset; 2], fraction: f64) {
         self.values.blend(plan, [&from.values, &to.values], fraction);

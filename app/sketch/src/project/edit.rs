@@ -41,6 +41,8 @@ pub enum Edit {
     KeepDefaultsInPresets,
     /// Stores the present values and modulation under a name, over any preset that has it.
     SavePreset(String),
+    /// Saves these values with the modulation that the cues give at this beat.
+    SaveCuedPreset(String, Values, f64),
     /// Stores other values than the present ones.
     AddPreset(String, Values),
     ApplyPreset(String),
@@ -155,8 +157,9 @@ impl Edit {
             Self::Merge(states) => data.merge(&states[0], &states[1], OnConflict::Keep),
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
             Self::KeepDefaultsInPresets => keep_defaults_in_presets(data, plan()?),
-            Self::SavePreset(name) => save_preset(data, plan()?, name, &data.values.clone()),
-            Self::AddPreset(name, values) => save_preset(data, plan()?, name, &values),
+            Self::SavePreset(name) => data.save_preset(name, data.current(), plan()?),
+            Self::SaveCuedPreset(name, values, beat) => data.save_cued_preset(name, values, beat, plan()?),
+            Self::AddPreset(name, values) => data.save_preset(name, Preset { values, ..data.current() }, plan()?),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
             Self::DeletePreset(name) => _ = data.presets.remove(&name),
             Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
@@ -214,12 +217,6 @@ impl Edit {
         }
         Ok(())
     }
-}
-
-fn save_preset(data: &mut ProjectData, plan: &Plan, name: String, values: &Values) {
-    let preset = data.presets.entry(name).or_default();
-    preset.values.capture(plan, values);
-    preset.modulation.clone_from(&data.timeline.modulation);
 }
 
 fn keep_defaults_in_presets(data: &mut ProjectData, plan: &Plan) {

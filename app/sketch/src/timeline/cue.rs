@@ -28,6 +28,11 @@ impl Cues {
         &self.0
     }
 
+    /// The cues at or before `beat`.
+    pub(crate) fn up_to(&self, beat: f64) -> &[Cue] {
+        &self.0[..self.0.partition_point(|cue| cue.beat <= beat + BEAT_EPSILON)]
+    }
+
     /// The cue replaces any at its beat.
     pub(crate) fn insert(&mut self, cue: Cue) {
         self.remove(cue.beat);

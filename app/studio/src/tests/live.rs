@@ -114,6 +114,27 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
 }
 
 #[test]
+fn saving_over_a_cued_preset_or_the_opening_one_keeps_the_look_that_is_shown() {
+    let values = "format = 1\npresets.a.values = { red = 1, blue = 0.25 }\nopening.values = { red = 1, blue = 0.25 }\n\
+        presets.b = { values.green = 1, modulation.red = { source = 'square', beats = 64, depth = 0.5 } }\n\
+        timeline = { length = 8, cues = [[4, 'b']] }";
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, values)]);
+    let looks = [(3.0, "b", [0.5, 1.0, 0.5, 1.0]), (1.0, "a", [1.0, 0.0, 0.75, 1.0])];
+    for (time, preset, color) in looks {
+        fixture.set_number("Time", time);
+        fixture
+            .command(Command::Edit(Edit::SetValue(Assignment { name: "blue".into(), values: vec![color[2].into()] })));
+        fixture.command(Command::Edit(Edit::SavePreset(preset.into())));
+    }
+    assert!(fixture.studio().session.engine.controls().overridden.is_empty());
+    for (time, _, color) in looks {
+        fixture.set_number("Time", time);
+        fixture.shows(color);
+    }
+}
+
+#[test]
 fn a_cue_is_dragged_past_another_in_one_step() {
     let values = format!("{PRESETS}\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
