@@ -84,7 +84,7 @@ pub(super) struct InputLog {
     pub gestures: Take,
     /// By control.
     pub values: BTreeMap<String, Changes<Option<LoggedValue>>>,
-    screens: Changes<[u32; 2]>,
+    pub(super) screens: Changes<[u32; 2]>,
     /// The date that time 0 would have had.
     dates: Changes<Date>,
     /// The timeline when it was last compared.

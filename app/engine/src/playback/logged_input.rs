@@ -10,6 +10,7 @@ use super::input_log::{InputLog, LoggedValue};
 const LONGEST_GLIDE: f64 = 0.2;
 /// How far the simplified curve may lie from the logged values, as a fraction of the control's range.
 const TOLERANCE: f64 = 1e-4;
+const SETTLING_SECONDS: f64 = 2.0;
 
 #[derive(Clone, Copy)]
 pub struct LoggedInput<'a> {
@@ -46,6 +47,11 @@ impl<'a> LoggedInput<'a> {
         let [from, to] = self.interrupted_rest().unwrap_or_default();
         let mut saved = self.timeline.take.clips().flat_map(|clip| clip.activity(f64::MIN, presses));
         saved.find(|time| gestures.clip_at(*time).is_some() || (from..to).contains(time))
+    }
+
+    /// Whether a simulation has run at another size than its last, for longer than a window takes to settle.
+    pub fn has_resizes(self) -> bool {
+        self.log.screens.entries().last().is_some_and(|&(since, _)| since > SETTLING_SECONDS)
     }
 
     /// Whether the sketch reads any of the gestures.

@@ -183,13 +183,6 @@ impl Transport {
         }
     }
 
-    /// Loops from 0 to `end`, unless a loop is on already. A length that is set later takes its place.
-    pub fn start_looping(&mut self, end: f64) {
-        if !self.is_looping && end > 0.0 {
-            (self.is_looping, self.loop_range, self.has_own_loop) = (true, [0.0, end], false);
-        }
-    }
-
     /// Keeps a loop that the user has set on its beats. `None` is for a sketch that has nothing placed in beats.
     pub(super) fn set_tempo(&mut self, tempo: Option<Tempo>) {
         if let (Some(old), Some(new)) = (std::mem::replace(&mut self.tempo, tempo), tempo)

@@ -150,6 +150,9 @@ impl Form {
             if let Some(text) = inputs::overrun(playback) {
                 ui.label(note(text).color(theme::WARNING));
             }
+            if self.read(playback).is_ok_and(|(settings, output)| !is_as_shown(&settings, &output, playback)) {
+                inputs::describe_resizes(ui, playback, commands);
+            }
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => {
                     inputs::describe(ui, engine, &output, &mut self.choices.is_muted);
@@ -346,6 +349,12 @@ fn with_warning(summary: &str, replaces: bool) -> RichText {
 
 pub(super) fn is_still(output: &Output) -> bool {
     matches!(output, Output::Images(images) if !images.is_sequence())
+}
+
+/// Whether the export is the very frame on the screen.
+pub(super) fn is_as_shown(settings: &Settings, output: &Output, playback: &Playback) -> bool {
+    is_still(output)
+        && (settings.size, settings.supersample, settings.motion_blur) == (playback.player.input.screen, 1, 1)
 }
 
 /// A setting that does not apply to the format is left out.

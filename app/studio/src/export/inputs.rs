@@ -11,7 +11,7 @@ use shadepad_engine::player::{Date, FrameInput};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
-use crate::command::{Command, timeline};
+use crate::command::{Command, play, timeline};
 use crate::theme;
 use crate::widgets::note;
 
@@ -93,6 +93,22 @@ pub(super) fn describe_gestures(ui: &mut Ui, engine: &Engine, commands: &mut Vec
             ui.label(note(remark));
             if ui.button(offer).clicked() {
                 commands.push(Command::Timeline(timeline::Action::Keep));
+            }
+        });
+    }
+}
+
+/// An export runs a simulation at one size from its start, which a replay previews.
+pub(super) fn describe_resizes(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
+    if playback.logged_input().has_resizes() {
+        ui.horizontal(|ui| {
+            ui.label(note("The size changed as it ran, so the export will differ.").color(theme::WARNING));
+            if ui
+                .button("Replay at one size")
+                .on_hover_text("Runs it again in the window, as the export will")
+                .clicked()
+            {
+                commands.push(Command::Play(play::Action::Replay));
             }
         });
     }

@@ -170,7 +170,7 @@ fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> 
     let mut request = sketch.request.clone();
     request.options.debug_views.clear();
     let settings = Settings { is_transparent: request.overrides.saved.is_transparent, ..settings };
-    let is_as_shown = is_still && (settings.size, settings.supersample, settings.motion_blur) == (input.screen, 1, 1);
+    let is_as_shown = form::is_as_shown(&settings, &output, playback);
     let job = match output {
         // The frame on the screen needs no build, which would fail while the code has an error.
         Output::Images(still) if is_as_shown => {

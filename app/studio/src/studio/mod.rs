@@ -230,7 +230,7 @@ impl Studio {
             Command::DiscardRecovered => engine.project.discard_unsaved(),
             Command::RunAgain => engine.sketch.run_again(),
 
-            Command::Play(action) => action.apply(&mut engine.playback),
+            Command::Play(action) => panels.viewport.play(action, &mut engine.playback),
             Command::Viewport(action) => panels.execute_in_viewport(action, session)?,
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,

@@ -82,11 +82,11 @@ fn an_orbit_in_a_sketch_without_a_length_loops() {
     let mut fixture = Fixture::open_image("uniform vec3 u_camera;", "u_camera, 1");
     fixture.set_number("Time", 20.0);
     fixture.ask("key an orbit");
-    for end in [16.0, 4.0] {
-        let transport = &fixture.studio().session.engine.playback.transport;
-        assert_eq!((transport.is_looping, transport.loop_range()), (true, [0.0, end]));
-        fixture.set_number("Length", 4.0);
-    }
+    let length = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.length;
+    let transport = &fixture.studio().session.engine.playback.transport;
+    assert_eq!((length(&fixture), transport.is_looping, transport.loop_range()), (Some(16.0), true, [0.0, 16.0]));
+    fixture.press(CTRL, Key::Z);
+    assert!(!fixture.studio().session.engine.project.data().timeline.is_arranged(), "it is one step to undo");
 }
 
 #[test]

@@ -250,8 +250,10 @@ fn a_change_of_size_keeps_what_fits_and_undo_brings_back_the_rest() {
 }
 
 #[test]
-fn a_chosen_shape_comes_back_when_playing_goes_on_after_a_rewind() {
-    for shape in [Shape::Fixed([64, 128]), Shape::Ratio([1, 2])] {
+fn a_chosen_shape_comes_back_with_playing_or_a_replay_after_a_rewind() {
+    for (shape, action) in
+        [(Shape::Fixed([64, 128]), play::Action::Toggle), (Shape::Ratio([1, 2]), play::Action::Replay)]
+    {
         let mut fixture = canvas("");
         let size = |fixture: &Fixture| fixture.studio().session.engine.playback.player.renderer.shown_screen().unwrap();
         fixture.pause();
@@ -264,9 +266,24 @@ fn a_chosen_shape_comes_back_when_playing_goes_on_after_a_rewind() {
         assert!(chosen[1].abs_diff(2 * chosen[0]) <= 1);
         fixture.set_number("Time", 0.2);
         fixture.wait("the earlier size", |fixture| size(fixture) == first);
-        fixture.command(Command::Play(play::Action::Toggle));
+        fixture.command(Command::Play(action));
         fixture.wait("the chosen size", |fixture| size(fixture) == chosen);
     }
+}
+
+#[test]
+fn the_export_dialog_offers_a_replay_of_a_simulation_whose_size_has_changed() {
+    let mut fixture = canvas("");
+    fixture.pause();
+    fixture.set_number("Time", 2.5);
+    fixture.rest();
+    fixture.command(Command::Viewport(viewport::Action::Shape(Shape::Fixed([64, 64]))));
+    fixture.rest();
+    fixture.press(CTRL, Key::M);
+    fixture.click("MP4");
+    fixture.click("Replay at one size");
+    fixture.rest();
+    assert!(fixture.query_by_label("Replay at one size").is_none() && fixture.query_by_label("MP4").is_some());
 }
 
 #[test]

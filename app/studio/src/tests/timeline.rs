@@ -188,6 +188,15 @@ fn a_loop_that_is_turned_on_spans_the_length_that_is_shown_until_it_is_moved() {
 }
 
 #[test]
+fn entering_the_length_that_follows_from_the_keyframes_sets_it() {
+    let values = "format = 1\ntimeline.tracks.red = [[0, 0], [8, 1]]";
+    let code = shader("uniform float red;", "red, 0, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, values)]);
+    fixture.type_number("Length", 0, "4");
+    assert_eq!(fixture.studio().session.engine.project.data().timeline.length, Some(4.0));
+}
+
+#[test]
 fn a_length_that_ends_with_the_last_keyframe_follows_the_tempo() {
     for (last_beat, length) in [(16, 6.4), (12, 8.0)] {
         let mut fixture = Fixture::with_tracks(&format!("red = [[0, 0], [{last_beat}, 1]]"));

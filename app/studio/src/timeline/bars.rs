@@ -160,13 +160,18 @@ fn show_tempo(ui: &mut Ui, tempo: Tempo, commands: &mut Vec<Command>) {
     }
 }
 
-/// Until a `length` is set, the field shows the `actual` one.
+/// Until a `length` is set, the field shows the `actual` one, dimmed. Entering that number sets it.
 fn show_length(ui: &mut Ui, length: Option<f64>, actual: Option<f64>, commands: &mut Vec<Command>) {
     let mut seconds = length.or(actual).unwrap_or(0.0);
     let text = |seconds: f64, _| if seconds > 0.0 { format!("{seconds:.2} s") } else { "no end".into() };
     let number = |text: &str| text.trim().trim_end_matches('s').trim().parse().ok().filter(|it: &f64| it.is_finite());
     let field = DragValue::new(&mut seconds).speed(0.1).custom_formatter(text).custom_parser(number);
-    if named(ui.add(field.update_while_editing(false)), "Length").changed() {
+    let response = ui.scope(|ui| {
+        ui.visuals_mut().override_text_color = length.is_none().then_some(theme::DIM);
+        named(ui.add(field.update_while_editing(false)), "Length")
+    });
+    let is_entered = response.inner.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if response.inner.changed() || (is_entered && length.is_none()) {
         commands.push(Command::Edit(Edit::SetLength((seconds > 0.0).then_some(seconds))));
     }
     let label = "End with the soundtrack or the last keyframe";

@@ -293,13 +293,18 @@ impl TimelinePanel {
         let [Some(eye), ..] = plan.camera_controls() else { return Ok(()) };
         let transport = &playback.transport;
         let seconds = if transport.is_looping { transport.loop_range() } else { [0.0, model.duration()] };
+        let has_later_content = timeline.end_of_content().is_some_and(|end| end > seconds[1]);
         let tracks = orbit(&model.controls().camera(plan), seconds.map(|time| timeline.tempo.beat(time)));
         let tracks = (0..).map(|axis| timeline.name_of(eye, axis)).take(tracks.len()).zip(tracks).collect();
+        // Without a length nothing loops, and the camera would stand still after one turn.
+        let length =
+            (playback.player.fixed_length().is_none() && seconds[0] == 0.0 && !has_later_content).then_some(seconds[1]);
         self.layout.open = true;
         engine.apply(Edit::ImportTracks(tracks, engine.project.data().timeline.tempo))?;
+        if length.is_some() {
+            engine.apply(Edit::SetLength(length))?;
+        }
         engine.release_override(Some(Camera::CONTROLS[0]));
-        // Otherwise the camera would stand still once the playhead has passed the orbit's end.
-        engine.playback.transport.start_looping(seconds[1]);
         Ok(())
     }
 

@@ -39,7 +39,7 @@ use self::timings::Timings;
 use self::view::View;
 pub(crate) use self::view::{Annotations, DebugLayer, MARKS};
 use super::command::viewport::{Action, EXPORT_SIZE, offered_shapes};
-use super::command::{Command, Status};
+use super::command::{Command, Status, play};
 use super::texture_ref::TextureRef;
 use super::thumbnails::Thumbnails;
 
@@ -190,8 +190,17 @@ impl Viewport {
         response.rect
     }
 
-    /// Sets the sketch's resolution, and the rectangle that its image fills.
-    fn lay_out(&mut self, player: &mut Player, is_playing: bool) {
+    /// Applies an action of the transport. A replay has the chosen shape, even after a rewind to before it was chosen.
+    pub(crate) fn play(&mut self, action: play::Action, playback: &mut Playback) {
+        if action == play::Action::Replay {
+            self.lay_out(&mut playback.player, true);
+        }
+        action.apply(playback);
+    }
+
+    /// Sets the sketch's resolution, and the rectangle that its image fills. Only if it `wants_shape`, as while it plays,
+    /// does a simulation give up a size that is unlike the chosen shape.
+    fn lay_out(&mut self, player: &mut Player, wants_shape: bool) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         let usual = if self.is_beside_editor { Shape::Ratio(EXPORT_SIZE) } else { Shape::Automatic };
         let automatic = if output.is_none() { player.automatic_shape().or(usual) } else { Shape::Automatic };
@@ -199,8 +208,10 @@ impl Viewport {
         let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
         let simulation = player.renderer.simulation_size();
         // A rewind brings back the size of that moment, which may be from before the shape was chosen.
-        let has_lost_shape = is_playing && simulation.is_some_and(|size| !self.sizing.allows(size, fitting));
-        let resolution = if has_lost_shape { fitting } else { self.size_lock.resolution(fitting, simulation) };
+        if wants_shape && simulation.is_some_and(|size| !self.sizing.allows(size, fitting)) {
+            self.size_lock = SizeLock::Released;
+        }
+        let resolution = self.size_lock.resolution(fitting, simulation);
         player.input.resize(resolution);
         self.view.is_size_locked = resolution != fitting;
         self.view.frame = if resolution == fitting && output.is_none() {
