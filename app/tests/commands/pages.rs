@@ -83,6 +83,8 @@ fn object_fit_decides_how_a_sketch_with_a_shape_fills_an_element_of_another() {
         browser.open(&folder.path("page.html"), "paused");
         browser.snapshot();
         browser.evaluate(&format!("{PLAYER}.style.cssText = 'width: 200px; height: 100px; object-fit: {fit}'"));
+        // The browser reports the new size only when it next renders the page.
+        browser.evaluate("new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))");
         assert_eq!(browser.snapshot().dimensions(), size, "{fit}");
     }
     let bar = format!("{PLAYER}.shadowRoot.querySelector('.bar')");
