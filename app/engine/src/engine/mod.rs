@@ -13,7 +13,7 @@ use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::{Control, Plan};
-use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project};
+use shadepad_sketch::project::{self, CuedLook, Edit, EditSource, Preset, Project};
 use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
 use shadepad_sketch::timeline::{Take, Tempo, Tracks};
 use shadepad_sketch::values::{self, Assignment};
@@ -44,6 +44,8 @@ pub struct Engine {
     overlay: Overlay,
     /// By the number of an undo step that has replaced one of them, the arguments on the other side of that step.
     other_arguments: HashMap<u64, FileArguments>,
+    /// By control, the beat at which it was last set.
+    set_at_beat: HashMap<String, f64>,
     /// By constant, its default and its value before that default was edited in the source.
     displaced_values: HashMap<String, [Vec<f64>; 2]>,
     /// What the controls and the build request were last derived from.
@@ -101,6 +103,7 @@ impl Engine {
             recorder: Recorder::default(),
             overlay: Overlay::default(),
             other_arguments: HashMap::new(),
+            set_at_beat: HashMap::new(),
             displaced_values: HashMap::new(),
             synced: None,
             viewer: None,
@@ -196,12 +199,14 @@ impl Engine {
             edit = cued;
         }
         self.overlay.prepare_for(&edit, self.project.data());
-        let controls = &mut self.playback.player.input.controls;
+        let (time, controls) = (self.playback.player.input.clock.time, &mut self.playback.player.input.controls);
         let overrides = &mut self.sketch.request.overrides;
         let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
         match &edit {
             Edit::SetValue(assignment) if let Some(plan) = &self.sketch.plan => {
                 let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
+                let (control, _) = values::find(plan, &assignment.name)?;
+                self.set_at_beat.insert(control.name.clone(), controls.timeline.tempo.beat(time));
                 edit = whole_value;
             }
             Edit::ResetAllValues => controls.overridden.clear(),
@@ -227,22 +232,26 @@ impl Engine {
     }
 
     /// While cues play, the saved values are not the ones that are shown. This returns the edit that saves the shown ones as
-    /// a preset. If that is the one which is cued, the overrides that go into it end.
+    /// a preset. If that is the one which is cued, what has been set within it is no longer an override or an adjustment.
     fn prepare_to_save_cued_look(&mut self, name: &str) -> Option<Edit> {
         let (plan, data, input) = (self.sketch.plan.as_ref()?, self.project.data(), &mut self.playback.player.input);
         if !data.timeline.has_cues() || self.overlay.overrides_cues {
             return None;
         }
         let beat = input.controls.timeline.tempo.beat(input.clock.time);
-        let is_cued = data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
-        let mut values = data.values.clone();
+        let is_cued_at =
+            |beat| data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
+        let mut look = CuedLook { values: data.values.clone(), beat, own_controls: Vec::new() };
         for control in plan.settings().filter(|control| !data.timeline.has_keyframes(control)) {
-            values.set(control, input.controls.value(control).into());
-            if is_cued {
+            look.values.set(control, input.controls.value(control).into());
+            if is_cued_at(beat) {
                 input.controls.overridden.remove(&control.name);
+                if self.set_at_beat.get(&control.name).is_some_and(|&then| is_cued_at(then)) {
+                    look.own_controls.push(control.name.clone());
+                }
             }
         }
-        Some(Edit::SaveCuedPreset(name.into(), values, beat))
+        Some(Edit::SaveCuedPreset(name.into(), look))
     }
 
     /// The keyframes that a recording needs before `edit`, if that mixes cues with moves of controls.
@@ -546,6 +555,7 @@ impl Engine {
         self.values_watcher.open(project.path().into());
         self.project = project;
         self.other_arguments.clear();
+        self.set_at_beat.clear();
         self.synced = None;
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shaderc_core::Diagnostic;
 
 use super::cue_curves;
-use super::preset::Preset;
+use super::preset::{CuedLook, Preset};
 use super::shape::Shape;
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
 use crate::error::{Error, Result};
@@ -112,10 +112,12 @@ impl ProjectData {
         }
     }
 
-    /// Saves `values` with the modulation that the cues give at `beat`.
-    pub(super) fn save_cued_preset(&mut self, name: String, values: Values, beat: f64, plan: &Plan) {
-        let cued = self.look_cued_at(beat).cloned().unwrap_or_else(|| self.current());
-        self.save_preset(name, Preset { values, ..cued }, plan);
+    pub(super) fn save_cued_preset(&mut self, name: String, look: CuedLook, plan: &Plan) {
+        let cued = self.look_cued_at(look.beat).cloned().unwrap_or_else(|| self.current());
+        self.save_preset(name, Preset { values: look.values, ..cued }, plan);
+        for control in look.own_controls.iter().filter_map(|name| plan.control(name)) {
+            self.adjustments.reset(control);
+        }
     }
 
     /// The preset of the last cue up to `beat`, or else the opening.

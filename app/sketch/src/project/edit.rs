@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::data::ProjectData;
-use super::preset::Preset;
+use super::preset::{CuedLook, Preset};
 use super::renaming::{Renaming, forget_control};
 use super::sampler::Sampler;
 use super::shape::Shape;
@@ -41,8 +41,7 @@ pub enum Edit {
     KeepDefaultsInPresets,
     /// Stores the present values and modulation under a name, over any preset that has it.
     SavePreset(String),
-    /// Saves these values with the modulation that the cues give at this beat.
-    SaveCuedPreset(String, Values, f64),
+    SaveCuedPreset(String, CuedLook),
     /// Stores other values than the present ones.
     AddPreset(String, Values),
     ApplyPreset(String),
@@ -158,7 +157,7 @@ impl Edit {
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
             Self::KeepDefaultsInPresets => keep_defaults_in_presets(data, plan()?),
             Self::SavePreset(name) => data.save_preset(name, data.current(), plan()?),
-            Self::SaveCuedPreset(name, values, beat) => data.save_cued_preset(name, values, beat, plan()?),
+            Self::SaveCuedPreset(name, look) => data.save_cued_preset(name, look, plan()?),
             Self::AddPreset(name, values) => data.save_preset(name, Preset { values, ..data.current() }, plan()?),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
             Self::DeletePreset(name) => _ = data.presets.remove(&name),

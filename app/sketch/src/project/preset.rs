@@ -26,6 +26,16 @@ impl Preset {
     }
 }
 
+/// What is shown while cues play, to be saved as a preset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CuedLook {
+    pub values: Values,
+    /// The modulation is that of the look which is cued at this beat.
+    pub beat: f64,
+    /// The controls that were set for this look alone, and so are no longer adjustments of the whole piece.
+    pub own_controls: Vec<String>,
+}
+
 impl Group for Preset {
     fn is_empty(&self) -> bool {
         *self == Self::default()

@@ -135,6 +135,22 @@ fn saving_over_a_cued_preset_or_the_opening_one_keeps_the_look_that_is_shown() {
 }
 
 #[test]
+fn an_adjustment_goes_into_a_cued_preset_alone_if_it_was_made_within_that_look() {
+    let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    for (time_of_adjustment, blue_of_b) in [(3.0, 0.0), (5.0, 0.5)] {
+        let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+        fixture.set_number("Time", time_of_adjustment);
+        fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "blue".into(), values: vec![0.5] })));
+        fixture.set_number("Time", 3.0);
+        fixture.command(Command::Edit(Edit::SavePreset("a".into())));
+        fixture.shows([1.0, 0.0, 0.5, 1.0]);
+        fixture.set_number("Time", 5.0);
+        fixture.shows([0.0, 1.0, blue_of_b, 1.0]);
+    }
+}
+
+#[test]
 fn a_cue_is_dragged_past_another_in_one_step() {
     let values = format!("{PRESETS}\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
