@@ -216,14 +216,14 @@ impl Timeline {
         ends.reduce(f64::max).filter(|&seconds| seconds > 0.0)
     }
 
-    /// A length that ends with the last keyframe, scene or cue goes on doing so, since those are placed in beats.
+    /// A length that ends with a keyframe, a scene or a cue goes on doing so, since those are placed in beats.
     pub fn set_tempo(&mut self, tempo: Tempo) {
-        let ends_together =
-            self.length.zip(self.last_time()).is_some_and(|(length, last)| (length - last).abs() < 1e-3);
+        let keyframes = self.tracks.values().flat_map(|track| track.keyframes()).map(|keyframe| keyframe.beat);
+        let scenes = self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to);
+        let mut beats = keyframes.chain(scenes).chain(self.last_beat());
+        let end = self.length.and_then(|length| beats.find(|&beat| (self.tempo.seconds(beat) - length).abs() < 1e-3));
+        self.length = end.map(|beat| tempo.seconds(beat)).filter(|&seconds| seconds > 0.0).or(self.length);
         self.tempo = tempo;
-        if ends_together {
-            self.length = self.last_time().filter(|&seconds| seconds > 0.0).or(self.length);
-        }
     }
 
     pub fn has_cues(&self) -> bool {

@@ -60,7 +60,10 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
         && matches!(output, Output::Video(file, _) if files::extension(file) == "mp4");
     let overridden = Vec::from_iter(input.controls.overridden.iter().map(String::as_str)).join(", ");
     let overridden = format!("These overridden controls follow their keyframes or cues: {overridden}");
+    let speed = engine.playback.transport.speed;
+    let speed_remark = format!("The export has normal speed. The playback speed of {speed}× is only for the window.");
     for (is_on, text) in [
+        (speed != 1.0, speed_remark.as_str()),
         (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
         (input.microphone.is_some(), "The microphone cannot be replayed. The shader hears the soundtrack, or silence."),
         (!input.controls.overridden.is_empty(), overridden.as_str()),

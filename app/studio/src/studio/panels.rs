@@ -160,7 +160,10 @@ impl Panels {
         self.viewport.execute(action, &mut session.engine)?;
         let has_state = session.engine.playback.player.renderer.simulation_size().is_some();
         if is_resize && has_state && self.viewport.is_resize_next(true, &session.engine) {
-            session.notice.info("The simulation keeps what fits the new size. Undo brings it all back".into());
+            session.notice.info(
+                "The simulation keeps what fits, but exports and Replay scale the strokes. Undo brings it all back"
+                    .into(),
+            );
         }
         Ok(())
     }

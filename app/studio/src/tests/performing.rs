@@ -232,7 +232,9 @@ fn a_dragged_mouse_goes_with_a_sketch_that_is_handed_over() {
 fn while_a_part_loops_the_export_dialog_offers_that_and_the_whole() {
     let mut fixture = Fixture::with_tracks("red = [[0, 0], [16, 1]]");
     fixture.studio_mut().session.engine.playback.transport.set_loop_bound(1, 2.0);
+    fixture.set_number("Speed", 0.25);
     fixture.press(CTRL, Key::M);
+    fixture.says("The playback speed of 0.25× is only for the window");
     fixture.says("120 frames");
     fixture.click("All");
     fixture.says("480 frames");

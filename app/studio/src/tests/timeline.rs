@@ -197,9 +197,9 @@ fn entering_the_length_that_follows_from_the_keyframes_sets_it() {
 }
 
 #[test]
-fn a_length_that_ends_with_the_last_keyframe_follows_the_tempo() {
-    for (last_beat, length) in [(16, 6.4), (12, 8.0)] {
-        let mut fixture = Fixture::with_tracks(&format!("red = [[0, 0], [{last_beat}, 1]]"));
+fn a_length_that_ends_with_a_keyframe_follows_the_tempo() {
+    for (beat, length) in [(16, 6.4), (12, 8.0)] {
+        let mut fixture = Fixture::with_tracks(&format!("red = [[0, 0], [{beat}, 1], [40, 0]]"));
         let timeline = |fixture: &Fixture| fixture.studio().session.engine.project.data().timeline.clone();
         fixture.command(Command::Edit(Edit::SetTempo(Tempo { bpm: 150.0, ..timeline(&fixture).tempo })));
         assert_eq!(timeline(&fixture).length, Some(length));
