@@ -101,6 +101,11 @@ impl Presets {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(note("active")));
             }
         });
+        card.response.context_menu(|ui| {
+            if ui.button("Replace with the current values").clicked() {
+                commands.push(Command::Edit(Edit::SavePreset(name.clone())));
+            }
+        });
         if card.response.clicked() {
             commands.push(Command::Edit(Edit::ApplyPreset(name.clone())));
         }

@@ -151,6 +151,21 @@ fn an_adjustment_goes_into_a_cued_preset_alone_if_it_was_made_within_that_look()
 }
 
 #[test]
+fn a_look_is_polished_from_its_card_and_the_cues_are_resumed() {
+    let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    fixture.command(Command::Edit(Edit::ApplyPreset("a".into())));
+    fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "red".into(), values: vec![0.5] })));
+    fixture.get_by_role_and_label(Role::Button, "a").click_secondary();
+    fixture.click("Replace with the current values");
+    fixture.click("Resume the cues");
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+    fixture.set_number("Time", 3.0);
+    fixture.shows([0.5, 0.0, 0.0, 1.0]);
+}
+
+#[test]
 fn a_cue_is_dragged_past_another_in_one_step() {
     let values = format!("{PRESETS}\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
