@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use shadepad_engine::export::{Container, Export, Output, Progress, Settings, time_frames};
-use shadepad_engine::player::{Player, Timing};
+use shadepad_engine::player::{Length, Player, Timing};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
 
 use super::options::{number, positive};
@@ -31,6 +31,9 @@ pub(crate) struct Render {
     /// How many seconds to run, in place of --frames
     #[arg(long, value_name = "S", value_parser = positive, conflicts_with = "frames")]
     duration: Option<f64>,
+    /// Play the sketch X times as fast. --time, --duration and --cross-fade are still in the sketch's seconds
+    #[arg(long, value_name = "X", default_value = "1", value_parser = speed)]
+    speed: f64,
     /// Write only frames A to B-1 of a sequence, under their own numbers
     #[arg(long, value_name = "A..B", value_parser = range, conflicts_with = "timings")]
     range: Option<Range<u32>>,
@@ -105,6 +108,7 @@ impl Render {
     fn settings(&self, player: &Player, is_transparent: bool) -> Result<Settings> {
         let wanted = self.run.fps;
         let timing @ Timing { start, fps, .. } = self.run.timing(self.frame_rate(player));
+        let timing = Timing { fps: fps / self.speed, ..timing };
         if wanted.is_some_and(|wanted| wanted > fps) {
             print_diagnostics(&[Error::new(format!(
                 "the GIF has {fps} frames a second, as players slow down any more"
@@ -113,8 +117,8 @@ impl Render {
         }
         let end = match self.output {
             None | Some(Output::Images(_)) => None,
-            Some(Output::Video(..)) => player.length_to_export(),
-            Some(Output::Audio(_)) => player.length_to_export().or(Some(Player::DEFAULT_SOUND_SECONDS)),
+            Some(Output::Video(..)) => player.length().to_export(),
+            Some(Output::Audio(_)) => player.length().to_export().or(Some(Length::OF_SOUND_SHADER)),
         };
         if matches!(self.output, Some(Output::Video(..)))
             && self.duration.or(end).is_none()
@@ -126,7 +130,7 @@ impl Render {
         // A cross-fade needs what follows the last frame, and nothing follows the sketch's end.
         let seconds = self.duration.or(end.map(|end| end - start - self.cross_fade.unwrap_or(0.0)));
         let length = match (self.run.frames, seconds) {
-            (None, Some(seconds)) => Some(Settings::frames_in(seconds, fps)?),
+            (None, Some(seconds)) => Some(Settings::frames_in(seconds, timing.fps)?),
             (frames, _) => frames,
         };
         let (frames, part_start) = match &self.range {
@@ -136,10 +140,11 @@ impl Render {
         if let Some(first) = part_start.filter(|&first| first >= frames) {
             return Err(Error::new(format!("the range begins at frame {first}, but the last frame is {}", frames - 1)));
         }
-        let Self { supersample, motion_blur, shutter, is_loop, .. } = *self;
+        let Self { speed, supersample, motion_blur, shutter, is_loop, .. } = *self;
         Ok(Settings {
             size: player.input.screen,
             timing,
+            speed,
             frames,
             part_start,
             supersample,
@@ -179,6 +184,12 @@ fn range(text: &str) -> Result<Range<u32>, String> {
         Some(range) => Ok(range),
         None => Err(format!("expected two frame numbers up to {}, such as 100..200", Settings::MAX_FRAMES)),
     }
+}
+
+fn speed(text: &str) -> Result<f64, String> {
+    let (slowest, fastest) = Settings::SPEEDS.into_inner();
+    let speed = Some(number(text)?).filter(|speed| Settings::SPEEDS.contains(speed));
+    speed.ok_or_else(|| format!("expected a speed from {slowest} to {fastest}"))
 }
 
 fn output(path: PathBuf) -> Result<Output, String> {

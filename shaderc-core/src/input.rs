@@ -122,6 +122,8 @@ pub struct Options {
     /// this: it leaves the quotient undefined whenever inlining or unrolling shows it that the divisor is zero. A
     /// constant zero and the edges of `smoothstep` are always tested.
     pub guarded_division: bool,
+    /// Makes `pow` of a negative number NaN on every GPU, as it is on most. Some use the number's magnitude instead.
+    pub nan_powers: bool,
     /// Reads each long table of constants through a tree of `select`s. Mesa 22's software driver needs this: it takes
     /// 20 seconds to compile an array of 1,000 elements. A read then takes one operation for each element.
     pub tables_as_selects: bool,
@@ -135,6 +137,8 @@ pub struct Options {
     /// Lets the host run a compute stage as several smaller dispatches, by filling
     /// [`Block::DISPATCH`](crate::reflect::Block::DISPATCH) for each.
     pub partial_dispatch: bool,
+    /// The names of the uniforms that hold the pointer's position, for [`Program::has_brush`](crate::Program::has_brush).
+    pub pointers: Vec<String>,
     /// Fills [`Program::constants`](crate::Program::constants).
     pub list_constants: bool,
     /// Of replacements that overlap, only the one that starts first applies. One that lies outside its source is ignored.

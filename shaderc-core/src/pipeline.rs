@@ -52,6 +52,8 @@ pub struct Program {
     pub constants: Vec<Constant>,
     /// Whether the fragment stage can reach a `discard`.
     pub discards: bool,
+    /// Whether the shader measures how far each pixel or particle is from one of [`Options::pointers`], as a brush does.
+    pub has_brush: bool,
     map: SourceMap,
     legend: Legend,
     sources: Arc<Sources>,
@@ -101,18 +103,20 @@ pub fn compile(shaders: &[Shader], options: &Options, includes: &mut dyn Include
     let outcome = limits::with_stack(|| translate(&mut context, shaders, options, includes));
     let Context { sources, symbols, reports, .. } = context;
     let diagnostics = reports.resolve(&sources, &symbols);
-    let program = outcome.ok().map(|Translation { code, reflection, legend, live, constants, discards }| Program {
-        constants,
-        discards,
-        wgsl: code.wgsl,
-        reflection,
-        live,
-        quick: code.quick,
-        code_size: code.size,
-        map: code.map,
-        legend,
-        sources: sources.into(),
-    });
+    let program =
+        outcome.ok().map(|Translation { code, reflection, legend, live, constants, discards, has_brush }| Program {
+            constants,
+            discards,
+            has_brush,
+            wgsl: code.wgsl,
+            reflection,
+            live,
+            quick: code.quick,
+            code_size: code.size,
+            map: code.map,
+            legend,
+            sources: sources.into(),
+        });
     Compilation { program, diagnostics }
 }
 
@@ -124,6 +128,7 @@ struct Translation {
     live: Option<Live>,
     constants: Vec<Constant>,
     discards: bool,
+    has_brush: bool,
 }
 
 /// The WGSL of a program or of its live variant.
@@ -149,6 +154,7 @@ fn translate(
     let mut analysis = analysis::analyse(context, &module, language)?;
     let constants = constants::list(context, &module, &analysis.reaches);
     let discards = analysis.reaches.iter().any(|reach| reach.discards(&module));
+    let has_brush = !options.pointers.is_empty() && analysis::has_brush(&module, &context.symbols, &options.pointers);
     let read_by_level = analysis::textures_read_by_level(&module);
     let legend = instrument(context, &mut module, &analysis.reaches, &libraries, options);
     if legend.instruments.is_some() || !legend.loops.is_empty() || options.partial_dispatch {
@@ -169,7 +175,7 @@ fn translate(
             translate_live_variant(context, variant, &analysis, &libraries, language, options, &bindings)
         })
     });
-    Ok(Translation { code, reflection, legend, live, constants, discards })
+    Ok(Translation { code, reflection, legend, live, constants, discards, has_brush })
 }
 
 /// A limit that only a variant passes leaves the program without that variant, and is nothing to report.

@@ -212,3 +212,19 @@ fn a_video_is_tagged_with_its_colour_space_and_warns_if_it_has_no_length() {
         assert_eq!(tags, ["bt709", "bt709", "iec61966-2-1", "tv"], "{name}");
     }
 }
+
+#[test]
+fn a_speed_changes_the_length_of_video_and_audio_and_not_the_frame_rate() {
+    let folder = flash();
+    folder.run("render a.frag -o out.mp4 --audio a.wav --size 32x18 --time 0.6 --fps 25 --speed 0.5").succeeds();
+    let streams = folder.streams("out.mp4");
+    assert_eq!((&streams[0]["nb_read_frames"], &streams[0]["r_frame_rate"]), (&"50".into(), &"25/1".into()));
+    folder.ffmpeg("-i out.mp4 -f rawvideo -pix_fmt rgb24 -fps_mode passthrough seen.rgb");
+    let seen = fs::read(folder.path("seen.rgb")).unwrap();
+    assert_eq!(seen.chunks(32 * 18 * 3).position(|frame| frame[2] > 200), Some(20));
+
+    folder.run("render a.frag -o out.wav --audio a.wav --speed 2").succeeds();
+    let (_, frames) = folder.read_audio("out.wav");
+    assert_eq!((frames.len(), frames.iter().position(|frame| frame[0] != 0.0)), (38_400, Some(24_000)));
+    folder.run("render a.frag -o out.mp4 --speed 0").reports(&["a speed from 0.01 to 100"]);
+}

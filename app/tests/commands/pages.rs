@@ -414,6 +414,37 @@ fn nan_pixels_are_reported_as_other_gpus_may_show_them_differently() {
 }
 
 #[test]
+fn a_page_has_the_power_of_a_negative_number_that_its_author_saw() {
+    let folder = Folder::with(&[(
+        "a.frag",
+        &shader("uniform float x = -0.5;", "isnan(pow(x, 2.2)), pow(-x, 2.2) < 0.25, 0, 1"),
+    )]);
+    let (mut browser, mut seen) = (Browser::start(&folder), Vec::new());
+    for driver in [None, Some(swiftshader())] {
+        for command in ["render a.frag --size 4x4 -o out.png", "bake a.frag -o page.html"] {
+            Outcome::of(folder.command(command).envs(driver.iter().map(|it| ("VK_ICD_FILENAMES", it)))).succeeds();
+        }
+        seen.push(image::open(folder.path("out.png")).unwrap().into_rgba8()[(0, 0)]);
+        browser.open(&folder.path("page.html"), "size=4x4&paused");
+        assert_eq!(Some(&browser.snapshot()[(0, 0)]), seen.last());
+    }
+    assert_ne!(seen[0], seen[1], "the two drivers have to differ for this test");
+}
+
+#[test]
+fn a_page_keeps_the_proportions_of_a_painting() {
+    let values = "format = 1\n[take]\nformat = 1\nsteps = '''\nclip rate=60 start=-1\n\
+                  0..9 size=100,200 buttons=1,0,0 click=10,150 drag=10,150\n10 buttons=0,0,0\n'''";
+    let brush = "max(texture(a, uv), step(distance(gl_FragCoord.xy, abs(iMouse.zw)) + distance(gl_FragCoord.xy, iMouse.xy), 24.))";
+    let folder = Folder::with(&[
+        ("p/shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"),
+        ("p/a.frag", &shader("uniform sampler2D a; uniform vec4 iMouse;", brush)),
+        ("p/shadepad.values.toml", values),
+    ]);
+    plays_as_rendered(&folder, &mut Browser::start(&folder), "p", &[0.5]);
+}
+
+#[test]
 fn a_demo_with_a_sound_shader_and_no_length_ends_with_its_last_scene() {
     let folder = Folder::with(&[]);
     folder.run("new d --template demo").succeeds();

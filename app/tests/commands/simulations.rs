@@ -236,3 +236,29 @@ fn a_loop_begins_with_the_state_of_its_end() {
         [[60.0, 89.0, 5400.0, 60.0], [63.0, 62.0, 5580.0, 60.0], [87.0, 86.0, 7020.0, 60.0]]
     );
 }
+
+#[test]
+fn a_brush_keeps_the_proportions_of_its_take_and_a_view_follows_each_axis() {
+    let take = "format = 1\n[take]\nformat = 1\nsteps = '''\nclip rate=60 start=-1\n\
+                0..9 size=200,100 buttons=1,0,0 click=150,75 drag=150,75\n'''";
+    let (letterboxed, stretched) = ([30.0, 45.0], [30.0, 60.0]);
+    for (functions, use_of_pointer, wanted) in [
+        ("", "distance(gl_FragCoord.xy, iMouse.xy)", letterboxed),
+        (
+            "float d(vec2 p, vec2 a, vec2 b) { vec2 q = p - a; q -= (b - a) * .5; return dot(q, q); }",
+            "d(uv, texture(a, uv).xy, iMouse.xy)",
+            letterboxed,
+        ),
+        ("vec2 get(vec2 p) { return p - iMouse.xy / u_resolution; }", "length(get(uv))", letterboxed),
+        ("", "length(uv * cos(iMouse.x) + sin(iMouse.y))", stretched),
+        ("", "length(iMouse.xy) + length(iMouse.z > 0. ? uv : -uv)", stretched),
+        ("", "length(vec3(uv, iMouse.x))", stretched),
+    ] {
+        let declarations = format!("uniform sampler2D a; uniform vec4 iMouse; {functions}");
+        let code = shader(&declarations, &format!("iMouse.xy, {use_of_pointer}, texture(a, uv).a"));
+        let manifest = "format = 1\npass = [{ fragment = 'a.frag' }]";
+        let folder = Folder::with(&[("shadepad.toml", manifest), ("a.frag", &code), (VALUES, take)]);
+        folder.render(". --size 40x80 --time 0.1").has(0, 0, &wanted);
+        folder.render(". --size 40x20 --time 0.1").has(0, 0, &[30.0, 15.0]);
+    }
+}

@@ -47,7 +47,7 @@ impl Desktop<'_> {
         self.wait("the dialog", |desktop| desktop.pixel(as_shown) == BUTTON);
         self.drive("mousemove 568 157 click 1");
         self.wait("the size", |desktop| desktop.pixel(full_hd) == BUTTON);
-        self.drive("mousemove 592 426 click 1");
+        self.drive("mousemove 592 456 click 1");
     }
 }
 

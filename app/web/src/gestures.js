@@ -5,10 +5,35 @@ import { EPSILON, partitionPoint } from "./maths.js";
 /** The rows of the keyboard's texture, each with a column for every key code. */
 const [HELD, PRESSED, TOGGLED, RELEASED] = [0, 256, 512, 768];
 
+/**
+ * @param {Gesture} gesture
+ * @param {number[]} screen
+ * @param {boolean} isLetterboxed The gesture's own screen keeps its proportions, in the middle of the new one.
+ * @returns {Gesture} With its positions in pixels of `screen`.
+ */
+function resized(gesture, screen, isLetterboxed) {
+  const from = gesture.screen.map((side) => Math.max(side, 1));
+  const fitted = screen.map((side, axis) =>
+    isLetterboxed ? Math.min(side, (from[axis] * screen[1 - axis]) / from[1 - axis]) : side,
+  );
+  /** @type {(value: number, axis: number) => number} */
+  const place = (value, axis) => (value * fitted[axis]) / from[axis] + (screen[axis] - fitted[axis]) / 2;
+  const { hover, drag } = gesture;
+  // The signs of a press say whether it is held, and zeros that there has been none.
+  const [x, y] = drag[0] || drag[1] ? [place(drag[0], 0), place(drag[1], 1)] : [0, 0];
+  const press = gesture.press ?? drag.slice(2).map(Math.abs);
+  const [z, w] = press.map((value, axis) => Math.sign(drag[2 + axis] * value) * place(value, axis));
+  return { ...gesture, hover: hover && [place(hover[0], 0), place(hover[1], 1)], drag: [x, y, z, w] };
+}
+
 export class Gestures {
-  /** @param {Gesture[]} take */
-  constructor(take) {
+  /**
+   * @param {Gesture[]} take
+   * @param {boolean} hasBrush
+   */
+  constructor(take, hasBrush) {
     this.take = take;
+    this.hasBrush = hasBrush;
     /** @type {Gesture} */
     this.live = { time: 0, screen: [1, 1], hover: null, drag: [0, 0, 0, 0], buttons: [0, 0, 0], keys: [] };
     /** The viewer has pressed something, and so has taken over from the take. */
@@ -24,15 +49,7 @@ export class Gestures {
     const next = partitionPoint(this.take, (gesture) => gesture.time <= time + EPSILON);
     const isOver = next === this.take.length && this.live.hover !== null;
     const recorded = this.hasTakenOver || isOver ? undefined : this.take.at(Math.max(next - 1, 0));
-    const gesture = recorded ?? this.live;
-    /** @type {(value: number, index: number) => number} */
-    const resize = (value, index) => (value * screen[index % 2]) / Math.max(gesture.screen[index % 2], 1);
-    const [x, y, z, w] = gesture.drag.map(resize);
-    return {
-      ...gesture,
-      hover: gesture.hover && [resize(gesture.hover[0], 0), resize(gesture.hover[1], 1)],
-      drag: [x, y, z, w],
-    };
+    return resized(recorded ?? this.live, screen, this.hasBrush);
   }
 
   /**
@@ -43,9 +60,8 @@ export class Gestures {
   point(position, screen, held) {
     // The viewer goes on from where the take leaves the pointer, so that a view which follows it does not jump.
     const last = this.take.at(-1);
-    if (last && this.live.hover === null) Object.assign(this.live, { screen: last.screen, drag: last.drag });
-    const resized = this.live.drag.map((value, index) => (value * screen[index % 2]) / this.live.screen[index % 2]);
-    let [x, y, fromX, fromY] = resized;
+    const before = last && this.live.hover === null ? last : this.live;
+    let [x, y, fromX, fromY] = resized(before, screen, this.hasBrush).drag;
     if (held & 1) [x, y] = position.map(Math.floor);
     if (held & 1 && !this.live.buttons[0]) [fromX, fromY] = [Math.max(x, 1), Math.max(y, 1)];
     this.hasTakenOver ||= held !== 0;

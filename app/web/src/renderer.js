@@ -38,7 +38,7 @@ export class Renderer {
     this.media = media;
     this.store = new Store(gpu, this.show.targets, this.show.buffers);
     this.controls = new Controls(this.show);
-    this.gestures = new Gestures(this.show.take.gestures);
+    this.gestures = new Gestures(this.show.take.gestures, this.show.hasBrush);
     /** @type {Pass[]} */
     this.passes = [];
     /** The size of the image in pixels, and the pixels to one of the page's. */

@@ -194,6 +194,8 @@ interface Gesture {
   screen: [number, number];
   hover: [number, number] | null;
   drag: [number, number, number, number];
+  /** Where a take's latest press was. That may be off its screen, which the signs of `drag` cannot tell. */
+  press?: [number, number];
   buttons: Triple;
   /** The indices of the keyboard's texels that are set. */
   keys: number[];
@@ -230,6 +232,8 @@ interface Show {
   /** The time and the length of each step that a take sets, and each change of its gestures. */
   take: { ticks: [number, number][]; gestures: Gesture[] };
   usesPointer: boolean;
+  /** The take's strokes keep their proportions on a screen of another shape. */
+  hasBrush: boolean;
   usesKeyboard: boolean;
   usesLevels: boolean;
   hearsAudio: boolean;

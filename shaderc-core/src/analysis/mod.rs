@@ -1,5 +1,6 @@
 //! Facts about a checked module, and the errors that only a view of the whole program shows.
 
+mod brush;
 mod calls;
 mod levels;
 mod ranges;
@@ -9,6 +10,7 @@ mod trips;
 mod unset;
 mod varyings;
 
+pub(crate) use self::brush::has_brush;
 pub(crate) use self::calls::{CallGraph, Reach};
 pub(crate) use self::levels::textures_read_by_level;
 pub(crate) use self::size::Sizes;

@@ -127,7 +127,7 @@ pub(crate) fn lower(
     }
     // The passes above leave GLSL's conversions and operators behind them.
     pass.phase = Phase::Lowered;
-    values::run(pass, options.guarded_division);
+    values::run(pass, options);
     // After the last folding.
     stores::run(pass);
     constants::run(pass, &analysis.reaches);

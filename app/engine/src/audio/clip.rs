@@ -116,8 +116,14 @@ impl Clip {
         grains.filter_map(peak).fold(0.0, f32::max)
     }
 
-    /// Writes these seconds as 16-bit WAV. With a `period`, the clip begins again after so many seconds.
-    pub fn write(&self, seconds: Range<f64>, period: Option<f64>, to: impl Write + Seek) -> hound::Result<()> {
+    /// Writes these seconds as 16-bit WAV, higher in pitch at a higher `speed`. With a `period`, the clip begins again after so many seconds.
+    pub fn write(
+        &self,
+        seconds: Range<f64>,
+        speed: f64,
+        period: Option<f64>,
+        to: impl Write + Seek,
+    ) -> hound::Result<()> {
         let spec = hound::WavSpec {
             channels: 2,
             sample_rate: self.rate,
@@ -125,9 +131,9 @@ impl Clip {
             sample_format: hound::SampleFormat::Int,
         };
         let (mut writer, rate) = (hound::WavWriter::new(to, spec)?, f64::from(self.rate));
-        let (first, count) = ((seconds.start * rate).round(), ((seconds.end - seconds.start) * rate).round());
+        let (first, count) = ((seconds.start * rate).round(), ((seconds.end - seconds.start) * rate / speed).round());
         for index in 0..count as u64 {
-            let time = (first + index as f64) / rate;
+            let time = (first + index as f64 * speed) / rate;
             for sample in self.at(period.map_or(time, |period| time.rem_euclid(period))) {
                 writer.write_sample((sample * 32767.0).round() as i16)?;
             }

@@ -13,7 +13,7 @@ use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::{Control, Plan};
-use shadepad_sketch::project::{self, CuedLook, Edit, EditSource, Preset, Project};
+use shadepad_sketch::project::{self, Edit, EditSource, Look, Preset, Project};
 use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
 use shadepad_sketch::timeline::{Take, Tempo, Tracks};
 use shadepad_sketch::values::{self, Assignment};
@@ -241,7 +241,7 @@ impl Engine {
         let beat = input.controls.timeline.tempo.beat(input.clock.time);
         let is_cued_at =
             |beat| data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
-        let mut look = CuedLook { values: data.values.clone(), beat, own_controls: Vec::new() };
+        let mut look = Look { values: data.values.clone(), beat: Some(beat), own_controls: Vec::new() };
         for control in plan.settings().filter(|control| !data.timeline.has_keyframes(control)) {
             look.values.set(control, input.controls.value(control).into());
             if is_cued_at(beat) {
@@ -251,7 +251,7 @@ impl Engine {
                 }
             }
         }
-        Some(Edit::SaveCuedPreset(name.into(), look))
+        Some(Edit::SaveLook(name.into(), look))
     }
 
     /// The keyframes that a recording needs before `edit`, if that mixes cues with moves of controls.
@@ -304,6 +304,25 @@ impl Engine {
                 self.overlay.overrides_cues = false;
             }
         }
+    }
+
+    /// The controls that the user has set in spite of their keyframes, each with the beat at which that was.
+    pub fn overridden_keyframes(&self) -> impl Iterator<Item = (&Control, f64)> {
+        self.overridden_by_user().filter(|(control, _)| self.project.data().timeline.has_keyframes(control))
+    }
+
+    /// Whether the user has set a look that no preset has, and that the cues will hide when they next play.
+    pub fn has_look_beside_cues(&self) -> bool {
+        let data = self.project.data();
+        if self.overrides_cues() {
+            return !data.presets.values().chain(&data.opening).any(|preset| self.shows_preset(preset));
+        }
+        data.timeline.has_cues() && self.overridden_by_user().any(|(control, _)| !data.timeline.has_keyframes(control))
+    }
+
+    fn overridden_by_user(&self) -> impl Iterator<Item = (&Control, f64)> {
+        let with_beat = |name: &String| Some((self.sketch.plan.as_ref()?.control(name)?, *self.set_at_beat.get(name)?));
+        self.controls().overridden.iter().filter_map(with_beat)
     }
 
     /// The controls as [`Self::release_override`] would leave them all.
@@ -394,7 +413,7 @@ impl Engine {
         }
         let (timeline, player) = (&self.project.data().timeline, &self.playback.player);
         if !self.recorder.is_armed
-            && let Some(edit) = self.recorder.close(timeline, player.input.clock.time, player.given_length())
+            && let Some(edit) = self.recorder.close(timeline, player.input.clock.time, player.length().given())
         {
             self.apply(edit)?;
         }

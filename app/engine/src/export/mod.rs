@@ -166,7 +166,7 @@ fn write_audio(
     };
     // The file has four bytes for each pair of samples, and counts its bytes in 32 bits.
     let longest = f64::from(u32::MAX / 4 - 64) / f64::from(clip.rate);
-    if seconds.end - seconds.start > longest {
+    if (seconds.end - seconds.start) / settings.speed > longest {
         return Err(Error::new(format!("the audio is beyond the limit of {:.1} hours", longest / 3600.0)));
     }
     let total = (seconds.end.min(clip.seconds()) - seconds.start.max(0.0)).ceil() as u32;
@@ -176,6 +176,6 @@ fn write_audio(
         player.complete_soundtrack(from..from + 1.0)?;
     }
     let written = std::fs::File::create(staging.file(AUDIO)).map_err(hound::Error::from);
-    let written = written.and_then(|file| clip.write(seconds, period, std::io::BufWriter::new(file)));
+    let written = written.and_then(|file| clip.write(seconds, settings.speed, period, std::io::BufWriter::new(file)));
     written.map(|()| true).map_err(|error| files::unwritable(staging.destination(), error))
 }

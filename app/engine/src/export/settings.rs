@@ -1,6 +1,6 @@
 //! The size, the timing and the sampling of an export.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use shadepad_sketch::error::{Error, Result};
 
@@ -14,7 +14,10 @@ const MAX_CROSS_FADE_BYTES: u64 = 4 << 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub size: [u32; 2],
+    /// In the sketch's own time, whatever the speed.
     pub timing: Timing,
+    /// The seconds of the sketch that pass in one second of a video or of audio.
+    pub speed: f64,
     pub frames: u32,
     /// For a part of a sequence, the first frame to write. The part ends before `frames`.
     pub part_start: Option<u32>,
@@ -39,6 +42,7 @@ impl Default for Settings {
         Self {
             size: [1280, 720],
             timing: Timing::default(),
+            speed: 1.0,
             frames: 1,
             part_start: None,
             supersample: 1,
@@ -54,6 +58,14 @@ impl Default for Settings {
 
 impl Settings {
     pub const MAX_FRAMES: u32 = Run::MAX_STEPS;
+
+    /// The slowest and the fastest speed.
+    pub const SPEEDS: RangeInclusive<f64> = 0.01..=100.0;
+
+    /// The frames in a second of the file.
+    pub fn frame_rate(&self) -> f64 {
+        self.timing.fps * self.speed
+    }
 
     pub fn frames_in(seconds: f64, fps: f64) -> Result<u32> {
         let (frames, limit) = ((seconds * fps - (SLACK * fps).min(0.01)).ceil(), Self::MAX_FRAMES);

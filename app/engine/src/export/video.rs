@@ -70,7 +70,7 @@ impl Encoder {
     ) -> Result<Self> {
         let (mut command, [width, height]) = (Ffmpeg::command(), settings.size);
         let input =
-            format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} -i -", settings.timing.fps);
+            format!("-f rawvideo -pix_fmt rgba -video_size {width}x{height} -framerate {} -i -", settings.frame_rate());
         command.args(input.split(' '));
         if let Some(audio) = audio {
             command.arg("-i").arg(ffmpeg::file(audio));

@@ -85,6 +85,8 @@ pub(super) struct InputLog {
     /// By control.
     pub values: BTreeMap<String, Changes<Option<LoggedValue>>>,
     pub(super) screens: Changes<[u32; 2]>,
+    /// The user has chosen a size. Any other change is that of a window which has only just opened.
+    pub has_chosen_size: bool,
     /// The date that time 0 would have had.
     dates: Changes<Date>,
     /// The timeline when it was last compared.
@@ -281,7 +283,7 @@ impl InputLog {
         if plan.simulation.as_ref().is_some_and(|simulation| simulation.depends_on_screen) {
             input.screen = self.screens.at(time).copied().unwrap_or(input.screen);
         }
-        input.set_gestures(gestures);
+        input.replay_gestures(gestures, plan.has_brush());
         input.date = self.dates.at(time).map_or(input.date, |at_zero| at_zero.after(input.clock.time));
         let (controls, mut has_other_values) = (&mut input.controls, false);
         controls.release_triggers();

@@ -10,7 +10,6 @@ use super::input_log::{InputLog, LoggedValue};
 const LONGEST_GLIDE: f64 = 0.2;
 /// How far the simplified curve may lie from the logged values, as a fraction of the control's range.
 const TOLERANCE: f64 = 1e-4;
-const SETTLING_SECONDS: f64 = 2.0;
 
 #[derive(Clone, Copy)]
 pub struct LoggedInput<'a> {
@@ -49,9 +48,9 @@ impl<'a> LoggedInput<'a> {
         saved.find(|time| gestures.clip_at(*time).is_some() || (from..to).contains(time))
     }
 
-    /// Whether a simulation has run at another size than its last, for longer than a window takes to settle.
+    /// Whether a simulation has run at another size before the user chose its present one.
     pub fn has_resizes(self) -> bool {
-        self.log.screens.entries().last().is_some_and(|&(since, _)| since > SETTLING_SECONDS)
+        self.log.has_chosen_size && self.log.screens.entries().len() > 1
     }
 
     /// Whether the sketch reads any of the gestures.

@@ -6,6 +6,7 @@ mod budget;
 mod comparison;
 mod draw;
 mod errors;
+mod goal;
 mod history;
 mod input_log;
 mod logged_input;

@@ -181,15 +181,9 @@ impl Playback {
 
     /// Makes the transport loop over the sketch's length, if that is fixed. Call this before each update.
     pub fn loop_over_length(&mut self) {
-        let (time, was_looping) = (self.player.input.clock.time, self.transport.is_looping);
-        let timeline = &self.player.input.controls.timeline;
-        self.transport.set_tempo(timeline.last_beat().map(|_| timeline.tempo));
-        self.transport.set_length(self.player.fixed_length(), time);
-        self.transport.suggest_loop(self.player.length_to_export());
-        // A paused playhead would stay beyond the new end, and the timeline with it.
-        if self.transport.is_looping && !was_looping && time >= self.transport.loop_range()[1] {
-            self.seek(0.0);
-        }
+        let mut clock = self.player.input.clock;
+        self.transport.fit_loop(self.player.length(), &mut clock);
+        self.player.input.clock = clock;
     }
 
     /// Makes a simulation begin at the playhead, without a run-up. Call this before the first frame.
@@ -226,6 +220,11 @@ impl Playback {
     /// The time of the step whose result a simulation shows.
     pub fn step_time(&self) -> Option<f64> {
         if self.is_simulation() { self.simulation.step().map(|step| step.time()) } else { None }
+    }
+
+    /// Call this when the user chooses a size. See [`LoggedInput::has_resizes`].
+    pub fn note_chosen_size(&mut self) {
+        self.simulation.log.has_chosen_size = true;
     }
 
     /// Takes back a simulation's changes of size from a step's time on, and runs it again from there. Says whether there

@@ -15,6 +15,7 @@ use shadepad_sketch::plan::{Control, LinkedPass, Plan};
 use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Tick, Timeline, recordable};
 
 use super::draw::Draw;
+use super::goal::{Approach, Goal};
 use super::input_log::{Extent, InputLog, Interaction};
 use super::snapshots::{INTERVAL, Snapshots};
 use super::step_cost::StepCost;
@@ -51,36 +52,6 @@ impl Context<'_> {
 
     fn step_rate(&self) -> StepRate {
         self.timeline().step_rate(self.plan)
-    }
-}
-
-/// The frame that is being worked towards.
-#[derive(Clone, Copy)]
-struct Goal {
-    time: f64,
-    approach: Approach,
-    /// The time of the first step on the way, once that is known.
-    from: Option<f64>,
-    /// Steps on the way may be left out, unless they are recorded.
-    skips: bool,
-    /// A snapshot is taken before each step whose number is a multiple of this.
-    interval: u32,
-    began: Instant,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Approach {
-    /// Every step is played.
-    Play,
-    /// Every step has its logged input.
-    Seek,
-    /// A seek whose last step is played: the start of the sketch, or of a loop.
-    Start,
-}
-
-impl Goal {
-    fn new(time: f64, approach: Approach) -> Self {
-        Self { time, approach, from: None, skips: false, interval: INTERVAL, began: Instant::now() }
     }
 }
 
@@ -266,6 +237,11 @@ impl Simulation {
             let has_take = !context.timeline().take.is_empty();
             self.initial_gestures = Some(if has_take { Gestures::default() } else { context.live.gestures() });
         }
+        if context.live.screen != before.screen
+            && let Some(stroke) = self.latest_stroke(context)
+        {
+            context.live.continue_from(&stroke.letterboxed(context.live.screen));
+        }
         let goal = match (reason, self.step) {
             (FrameReason::Played, Some(step)) => self.play(step, context, interaction),
             // A played step has no checkpoint, so the simulation comes to rest one step later, where edits can redraw it.
@@ -377,7 +353,7 @@ impl Simulation {
             let (rate, start) = (script.rate, script.time_of(self.previous));
             // Only this step changes, so the saved take goes on after a stray click on a paused image.
             self.log.take_over(start, Extent::Step, interaction);
-            self.log.add_gestures(Clip::new(rate, start, step.tick, live.gestures()));
+            self.log.add_gestures(Clip::new(rate, start, step.tick, self.gestures_to_log(context)));
             has_changed = true;
         }
         if has_changed {
@@ -532,7 +508,7 @@ impl Simulation {
     /// Makes `step` the current one, and logs what it takes from the live input.
     fn begin_step(&mut self, step: SimulationStep, is_live: bool, goal: &Goal, context: &mut Context) {
         let (plan, time, was_logged) = (context.plan, step.time(), self.is_logged(step.time()));
-        let (script, gestures) = (self.script(context), context.live.gestures());
+        let (script, gestures) = (self.script(context), self.gestures_to_log(context));
         let clip = Clip::new(script.rate, script.time_of(self.step), step.tick, gestures.clone());
         let mut differs = is_live
             && was_logged
@@ -568,6 +544,22 @@ impl Simulation {
         self.end = Some(self.end.map_or(time, |end| end.max(time)));
     }
 
+    /// The current step's gestures, if a brush has been used by then.
+    fn latest_stroke(&self, context: &Context) -> Option<Gestures> {
+        let gestures = self.gestures_of(self.step.filter(|_| context.plan.has_brush())?, context);
+        let has_hovered = gestures.pointer.hover.is_some() && !context.plan.gesture_use().buttons;
+        (has_hovered || gestures.pointer.drag() != [0.0; 4]).then_some(gestures)
+    }
+
+    /// All strokes of a brush are logged on the screen that the first had, so that they fit together at any later size.
+    fn gestures_to_log(&self, context: &Context) -> Gestures {
+        let live = context.live.gestures();
+        match self.latest_stroke(context) {
+            Some(stroke) => live.on_canvas(stroke.screen),
+            None => live,
+        }
+    }
+
     fn gestures_of(&self, step: SimulationStep, context: &Context) -> Gestures {
         self.script(context).gestures(step.tick).unwrap_or_else(|| {
             let mut initial = self.initial_gestures.clone().unwrap_or_default();
@@ -590,12 +582,13 @@ impl Simulation {
         let mut input = FrameInput { clock: step.clock(), passes, ..context.live.clone() };
         if passes == Passes::Display {
             input.clock.time = goal.time;
-        } else {
+        }
+        self.shows_earlier_values = self.log.apply(step.time(), context.plan, &gestures, &mut input);
+        if passes != Passes::Display {
             context.live.end_frame();
-            context.live.continue_from(&gestures);
+            context.live.continue_from(&input.gestures());
         }
         context.live.clock.frame = step.number;
-        self.shows_earlier_values = self.log.apply(step.time(), context.plan, &gestures, &mut input);
         let purpose = if goal.approach == Approach::Play { Purpose::Display } else { Purpose::Seek };
         Draw { input, mode, purpose, reset: None }
     }

@@ -2,14 +2,12 @@
 
 use shadepad_sketch::timeline::Tempo;
 
-use crate::player::Clock;
+use crate::player::{Clock, Length};
 
 /// The seconds of one step, at normal speed.
 const STEP: f64 = 1.0 / 60.0;
 /// An audio device reports its time in steps and with a delay. The clock waits rather than go back by less than this.
 const JITTER: f64 = 0.25;
-/// The loop's length in a sketch that has none.
-const DEFAULT_LOOP_SECONDS: f64 = 10.0;
 const MAX_QUEUED_STEPS: i32 = 3;
 
 /// Why a frame is due.
@@ -73,7 +71,7 @@ impl Default for Transport {
         Self {
             is_playing: true,
             speed: 1.0,
-            loop_range: [0.0, DEFAULT_LOOP_SECONDS],
+            loop_range: [0.0, Length::SUGGESTED],
             has_own_loop: false,
             tempo: None,
             is_looping: false,
@@ -168,9 +166,24 @@ impl Transport {
         }
     }
 
+    /// Keeps the loop in step with the sketch's length and tempo. Call this before each update.
+    pub(super) fn fit_loop(&mut self, length: Length, clock: &mut Clock) {
+        let was_looping = self.is_looping;
+        self.set_tempo(length.timeline.last_beat().map(|_| length.timeline.tempo));
+        self.set_length(length.fixed(), clock.time);
+        if !self.is_looping && !self.has_own_loop {
+            // This is the loop that the user gets by turning it on.
+            self.loop_range = [0.0, length.to_export().filter(|&end| end > 0.0).unwrap_or(Length::SUGGESTED)];
+        }
+        // A paused playhead would stay beyond the new end, and the timeline with it.
+        if self.is_looping && !was_looping && clock.time >= self.loop_range[1] {
+            self.seek(clock, 0.0);
+        }
+    }
+
     /// Makes the loop span the sketch's length, unless the user has set a loop or has opened the sketch at a later
     /// `time`.
-    pub fn set_length(&mut self, length: Option<f64>, time: f64) {
+    fn set_length(&mut self, length: Option<f64>, time: f64) {
         let had_begun = std::mem::replace(&mut self.has_begun, true);
         match (std::mem::replace(&mut self.length, length), length) {
             (None, Some(new)) if !self.is_looping || !self.has_own_loop => {
@@ -184,19 +197,12 @@ impl Transport {
     }
 
     /// Keeps a loop that the user has set on its beats. `None` is for a sketch that has nothing placed in beats.
-    pub(super) fn set_tempo(&mut self, tempo: Option<Tempo>) {
+    fn set_tempo(&mut self, tempo: Option<Tempo>) {
         if let (Some(old), Some(new)) = (std::mem::replace(&mut self.tempo, tempo), tempo)
             && self.has_own_loop
             && old != new
         {
             self.loop_range = self.loop_range.map(|time| new.seconds(old.beat(time)));
-        }
-    }
-
-    /// Sets the end that the loop will have once it is turned on, unless the user has set a loop.
-    pub(super) fn suggest_loop(&mut self, end: Option<f64>) {
-        if !self.is_looping && !self.has_own_loop {
-            self.loop_range = [0.0, end.filter(|&end| end > 0.0).unwrap_or(DEFAULT_LOOP_SECONDS)];
         }
     }
 

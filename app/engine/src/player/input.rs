@@ -85,6 +85,12 @@ impl FrameInput {
         self.keyboard.clone_from(&gestures.keyboard);
     }
 
+    /// Like [`Self::set_gestures`], for those that were recorded. The strokes of a brush keep their proportions.
+    pub fn replay_gestures(&mut self, gestures: &Gestures, has_brush: bool) {
+        let screen = self.image_size();
+        self.set_gestures(&if has_brush { gestures.letterboxed(screen) } else { gestures.clone() });
+    }
+
     /// Gives the image another size, with the pointer over the same point of it, so that a view that was dragged stays.
     pub fn resize(&mut self, screen: [u32; 2]) {
         if !self.screen.contains(&0) {

@@ -19,8 +19,10 @@ const TOLERANCE: f64 = 0.01;
 /// The tracks that give a control the values that it has with the modulator of this name, over the sketch's length.
 pub(crate) fn sample(player: &mut Player, control: &Control, (name, modulator): (&str, Modulator)) -> Result<Tracks> {
     let played = Arc::clone(&player.input.controls.timeline);
-    let length =
-        player.fixed_length().unwrap_or(player.length().unwrap_or(0.0).max(played.tempo.seconds(DEFAULT_BEATS)));
+    let length = player
+        .length()
+        .fixed()
+        .unwrap_or(player.length().of_content().unwrap_or(0.0).max(played.tempo.seconds(DEFAULT_BEATS)));
     if length > LONGEST_SECONDS {
         return Err(Error::new(format!("at most {LONGEST_SECONDS} seconds of modulation can become keyframes")));
     }

@@ -13,6 +13,7 @@ use super::clock::Clock;
 use super::feeds::Feeds;
 use super::idle::IdleDetector;
 use super::input::FrameInput;
+use super::length::Length;
 use super::media_inputs::{FrameMedia, MediaInputs};
 use super::synth::Synth;
 use crate::audio::{Clip, Signal};
@@ -35,9 +36,6 @@ pub struct Player {
 }
 
 impl Player {
-    /// The length of a sound shader, as on Shadertoy, unless the timeline has one.
-    pub const DEFAULT_SOUND_SECONDS: f64 = 180.0;
-
     pub fn new(gpu: Gpu) -> Self {
         Self {
             renderer: Renderer::new(gpu.clone()),
@@ -224,19 +222,20 @@ impl Player {
     /// The size of the first image file that a shader reads.
     pub fn photo_size(&self) -> Option<[u32; 2]> {
         self.graph()?.plan.passes().iter().enumerate().find_map(|(index, pass)| {
-            let texture = pass.textures().position(|(_, input)| input.content.is_image_file())?;
-            let [width, height, layers] = self.renderer.texture(index, texture)?.size();
-            (layers == 1).then_some([width, height])
+            self.flat_size(index, pass.textures().position(|(_, input)| input.content.is_image_file())?)
         })
     }
 
     /// The size of the first video, or else of the photo that a filter scales to its output.
     pub fn footage_size(&self) -> Option<[u32; 2]> {
-        let photo = || {
-            let [width, height, _] = self.renderer.texture(self.graph()?.plan.pass_that_scales_photo()?, 0)?.size();
-            Some([width, height])
-        };
+        let photo = || self.flat_size(self.graph()?.plan.pass_that_scales_photo()?, 0);
         self.first_video().map(|video| video.size).or_else(photo)
+    }
+
+    /// The size of a pass's texture, unless that has layers.
+    fn flat_size(&self, pass: usize, texture: usize) -> Option<[u32; 2]> {
+        let [width, height, layers] = self.renderer.texture(pass, texture)?.size();
+        (layers == 1).then_some([width, height])
     }
 
     /// The shape of a sketch that has none chosen. The frame holds all of a video or a filtered photo, and a filter
@@ -254,26 +253,15 @@ impl Player {
         self.input.microphone.clone().map(Signal::Live).or_else(|| self.soundtrack().map(Signal::Clip))
     }
 
-    /// In seconds: the timeline's length, or else the audio file's, or else up to the last keyframe, scene or step
-    /// of the take.
-    pub fn length(&self) -> Option<f64> {
-        self.fixed_length().or(self.input.controls.timeline.end_of_content())
-    }
-
-    /// Like [`Self::length`], but a sketch with no audio of its own lasts at least as long as its first video.
-    pub fn length_to_export(&self) -> Option<f64> {
-        self.fixed_length().or(self.length().into_iter().chain(self.given_length()).reduce(f64::max))
-    }
-
-    /// The length of an export if nothing had been recorded: the fixed length, or else the first video's.
-    pub fn given_length(&self) -> Option<f64> {
-        let video = if self.soundtrack().is_none() { self.first_video().map(VideoInfo::seconds) } else { None };
-        self.fixed_length().or(video)
-    }
-
-    /// The length, unless it only follows from what has been recorded so far, after which more are likely to come.
-    pub fn fixed_length(&self) -> Option<f64> {
-        self.input.controls.timeline.length.or_else(|| Some(self.graph()?.soundtrack.as_ref()?.seconds()))
+    pub fn length(&self) -> Length<'_> {
+        let audio_file = self.graph().and_then(|graph| Some(graph.soundtrack.as_ref()?.seconds()));
+        Length {
+            timeline: &self.input.controls.timeline,
+            audio_file,
+            video: self.first_video().filter(|_| self.soundtrack().is_none()).map(VideoInfo::seconds),
+            has_sound_shader: audio_file.is_none() && self.synth.is_some(),
+            is_simulation: self.graph().is_some_and(|graph| graph.plan.simulation.is_some()),
+        }
     }
 
     /// Runs a little more of the sound shader. Says whether there is more to do.
@@ -299,7 +287,7 @@ impl Player {
             return None;
         }
         let (synth, controls) = (self.synth.as_mut()?, &self.input.controls);
-        let seconds = controls.timeline.length.unwrap_or(Self::DEFAULT_SOUND_SECONDS);
+        let seconds = controls.timeline.length.unwrap_or(Length::OF_SOUND_SHADER);
         synth.set_controls(&controls.values, controls.timeline.tempo, seconds);
         Some(synth)
     }

@@ -26,6 +26,7 @@ pub struct Run {
     timing: Timing,
     /// `None` for a sketch without a simulation.
     step_rate: Option<f64>,
+    has_brush: bool,
     /// The input that the run was given. Its presses and triggers belong to the first step.
     gestures: Gestures,
     controls: Controls,
@@ -62,6 +63,7 @@ impl Run {
         Ok(Self {
             timing,
             step_rate,
+            has_brush: plan.has_brush(),
             gestures: input.gestures(),
             controls: input.controls.clone(),
             date: input.date,
@@ -241,7 +243,7 @@ impl Run {
         if !self.is_first(step) {
             input.controls.release_triggers();
         }
-        input.set_gestures(&self.gestures_for(step, step.tick));
+        input.replay_gestures(&self.gestures_for(step, step.tick), self.has_brush);
         self.move_clock(sketch, step.time());
     }
 

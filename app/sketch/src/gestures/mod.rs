@@ -24,6 +24,27 @@ impl Gestures {
         pointer
     }
 
+    /// The gestures on a `screen` that shows their own whole, in its middle, so that their path keeps its shape.
+    pub fn letterboxed(&self, screen: [u32; 2]) -> Self {
+        let mut gestures = Self { screen, ..self.clone() };
+        if let Some((scale, margins)) = letterbox(self.screen, screen) {
+            gestures.pointer.map(|position, axis| position * scale + margins[axis]);
+        }
+        gestures
+    }
+
+    /// The reverse of [`Self::letterboxed`]. A position in a margin lies outside of `canvas`.
+    pub fn on_canvas(&self, canvas: [u32; 2]) -> Self {
+        // Rounding keeps a pointer that rests from drifting as it goes there and back in each step.
+        const STEPS_IN_A_PIXEL: f64 = 1024.0;
+        let round = |position: f64| (position * STEPS_IN_A_PIXEL).round() / STEPS_IN_A_PIXEL;
+        let mut gestures = Self { screen: canvas, ..self.clone() };
+        if let Some((scale, margins)) = letterbox(canvas, self.screen) {
+            gestures.pointer.map(|position, axis| round((position - margins[axis]) / scale));
+        }
+        gestures
+    }
+
     /// Clears the presses and releases, which last for one frame.
     pub fn end_frame(&mut self) {
         self.pointer.end_frame();
@@ -59,6 +80,16 @@ impl Gestures {
             }
         }
     }
+}
+
+/// The scale at which `inner` fits into `outer`, and the margins at the left and the bottom. `None` if nothing moves.
+fn letterbox(inner: [u32; 2], outer: [u32; 2]) -> Option<(f64, [f64; 2])> {
+    if inner == outer || inner.contains(&0) || outer.contains(&0) {
+        return None;
+    }
+    let [inner, outer] = [inner, outer].map(|size| size.map(f64::from));
+    let scale = (outer[0] / inner[0]).min(outer[1] / inner[1]);
+    Some((scale, [0, 1].map(|axis| (outer[axis] - inner[axis] * scale) / 2.0)))
 }
 
 /// The parts of the gestures that a sketch reads.

@@ -35,6 +35,19 @@ impl Pointer {
         }
     }
 
+    /// Moves every position. One of zero stays, as shaders take that to mean that there has been no press.
+    pub(super) fn map(&mut self, map: impl Fn(f64, usize) -> f64) {
+        let pressed = [&mut self.dragged_to, &mut self.pressed_at].into_iter().filter(|it| **it != [0.0; 2]);
+        for position in pressed.chain(&mut self.hover) {
+            *position = [0, 1].map(|axis| map(position[axis], axis));
+        }
+    }
+
+    /// Where the left button last went down.
+    pub fn pressed_at(&self) -> [f64; 2] {
+        self.pressed_at
+    }
+
     pub fn move_to(&mut self, position: [f64; 2]) {
         self.hover = Some(position);
         if self.buttons[0] {

@@ -141,6 +141,11 @@ impl Feed {
         if let Self::List(feeds) = self { feeds.iter().any(|feed| feed.has(is_wanted)) } else { is_wanted(self) }
     }
 
+    /// Whether the feed is the pointer's position, with or without a button.
+    pub fn is_hover(&self) -> bool {
+        matches!(self, Self::Pointer | Self::PointerShare | Self::PointerShareCentred)
+    }
+
     /// Whether the feed, or any of a list, tells something of what the sampler with this name reads.
     pub fn is_about(&self, sampler: &str) -> bool {
         match self {

@@ -106,6 +106,11 @@ impl Plan {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         diagnostics.append(&mut sketch.warnings);
+        for pass in &mut sketch.passes {
+            let pointers =
+                pass.feeds.iter().filter(|(_, feed)| feed.has(|it| it.is_hover() || matches!(it, Feed::Drag)));
+            pass.options.pointers = pointers.map(|(name, _)| name.clone()).collect();
+        }
         let (programs, constants) = constants::compile(&mut sketch, files, known, diagnostics)?;
         for program in &programs {
             annotations::check(program, diagnostics);
@@ -319,11 +324,16 @@ impl Plan {
         let is_fed = |is_wanted| self.all_passes.iter().flat_map(LinkedPass::feeds).any(|feed| feed.has(is_wanted));
         let mut textures = self.all_passes.iter().flat_map(LinkedPass::textures);
         GestureUse {
-            hover: is_fed(|feed| matches!(feed, Feed::Pointer | Feed::PointerShare | Feed::PointerShareCentred)),
+            hover: is_fed(Feed::is_hover),
             buttons: is_fed(|feed| matches!(feed, Feed::Drag | Feed::Buttons)),
             keyboard: textures
                 .any(|(texture, input)| texture.used && matches!(input.content, Content::Keyboard { .. })),
         }
+    }
+
+    /// Whether the pointer paints into a simulation's state, or pushes it, at the place where it is.
+    pub fn has_brush(&self) -> bool {
+        self.simulation.as_ref().is_some_and(|simulation| simulation.has_brush)
     }
 
     /// The earlier passes that run once, and whose results `pass` reads.

@@ -22,6 +22,8 @@ pub struct Simulation {
     display_controls: HashSet<String>,
     /// Whether the state would be different, or cropped, at another size of the screen.
     pub depends_on_screen: bool,
+    /// See [`Plan::has_brush`](super::Plan::has_brush).
+    pub(super) has_brush: bool,
 }
 
 /// A render target or a storage buffer, by its name.
@@ -56,6 +58,7 @@ impl Simulation {
             passes: passes(true).map(|pass| pass.desc.name.clone()).collect(),
             display_controls: display_controls.map(String::from).collect(),
             depends_on_screen: resources.iter().any(is_sized_by_screen) || passes(true).any(reads_screen_size),
+            has_brush: passes(true).any(|pass| pass.program.has_brush),
         })
     }
 

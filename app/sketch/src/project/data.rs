@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use shaderc_core::Diagnostic;
 
 use super::cue_curves;
-use super::preset::{CuedLook, Preset};
+use super::preset::{Look, Preset};
 use super::shape::Shape;
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
 use crate::error::{Error, Result};
@@ -64,6 +64,12 @@ impl ProjectData {
         })
     }
 
+    /// The first of `STEM 1`, `STEM 2` and so on that no preset has.
+    pub fn free_preset_name(&self, stem: &str) -> String {
+        let mut names = (1..).map(|number| format!("{stem} {number}"));
+        names.find(|name| !self.presets.contains_key(name)).unwrap_or_default()
+    }
+
     /// The values and the modulation as they are now.
     pub fn current(&self) -> Preset {
         Preset { values: self.values.clone(), modulation: self.timeline.modulation.clone(), ..Preset::default() }
@@ -112,8 +118,8 @@ impl ProjectData {
         }
     }
 
-    pub(super) fn save_cued_preset(&mut self, name: String, look: CuedLook, plan: &Plan) {
-        let cued = self.look_cued_at(look.beat).cloned().unwrap_or_else(|| self.current());
+    pub(super) fn save_look(&mut self, name: String, look: Look, plan: &Plan) {
+        let cued = look.beat.and_then(|beat| self.look_cued_at(beat)).cloned().unwrap_or_else(|| self.current());
         self.save_preset(name, Preset { values: look.values, ..cued }, plan);
         for control in look.own_controls.iter().filter_map(|name| plan.control(name)) {
             self.adjustments.reset(control);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::data::ProjectData;
-use super::preset::{CuedLook, Preset};
+use super::preset::{Look, Preset};
 use super::renaming::{Renaming, forget_control};
 use super::sampler::Sampler;
 use super::shape::Shape;
@@ -41,9 +41,8 @@ pub enum Edit {
     KeepDefaultsInPresets,
     /// Stores the present values and modulation under a name, over any preset that has it.
     SavePreset(String),
-    SaveCuedPreset(String, CuedLook),
-    /// Stores other values than the present ones.
-    AddPreset(String, Values),
+    /// The same for another look than that of the saved values, such as a variation or what cues show.
+    SaveLook(String, Look),
     ApplyPreset(String),
     DeletePreset(String),
     RenamePreset {
@@ -80,12 +79,14 @@ pub enum Edit {
     DeleteTrack(String),
     /// Replaces the tracks of the same names, and sets the tempo that they were made for.
     ImportTracks(Tracks, Tempo),
-    /// Removes some of the spans in which a pass runs, and then adds others. A pass with none left always runs.
+    /// Removes some of the spans in which a pass runs, and then adds others. A pass with none left never runs.
     Spans {
         pass: String,
         remove: Vec<Span>,
         add: Vec<Span>,
     },
+    /// Makes a pass run all the time, as it does before it has any span.
+    AlwaysRun(String),
     /// Replaces the take, and the tracks of these names with it.
     SetTake(Take, Tracks),
     /// `None` takes the sketch's own rate.
@@ -157,8 +158,7 @@ impl Edit {
             Self::ForgetDefaultValues => data.values.copy_from(plan()?, &data.values.clone()),
             Self::KeepDefaultsInPresets => keep_defaults_in_presets(data, plan()?),
             Self::SavePreset(name) => data.save_preset(name, data.current(), plan()?),
-            Self::SaveCuedPreset(name, look) => data.save_cued_preset(name, look, plan()?),
-            Self::AddPreset(name, values) => data.save_preset(name, Preset { values, ..data.current() }, plan()?),
+            Self::SaveLook(name, look) => data.save_look(name, look, plan()?),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
             Self::DeletePreset(name) => _ = data.presets.remove(&name),
             Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
@@ -195,6 +195,7 @@ impl Edit {
                 data.timeline.tempo = tempo;
             }
             Self::Spans { pass, remove, add } => data.timeline.replace_spans(pass, &remove, &add),
+            Self::AlwaysRun(pass) => _ = data.timeline.scenes.remove(&pass),
             Self::SetTake(take, tracks) => set_take(data, take, tracks)?,
             Self::SetStepRate(rate) => data.timeline.step_rate = rate,
             Self::SetTempo(tempo) => data.timeline.set_tempo(tempo),

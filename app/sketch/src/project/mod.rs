@@ -36,7 +36,7 @@ pub use self::edit::Edit;
 pub use self::history::EditSource;
 use self::history::History;
 pub use self::location::{Home, values_path};
-pub use self::preset::{CuedLook, Preset};
+pub use self::preset::{Look, Preset};
 pub use self::renaming::Renaming;
 pub use self::sampler::Sampler;
 pub use self::schema::read;

@@ -26,12 +26,12 @@ impl Preset {
     }
 }
 
-/// What is shown while cues play, to be saved as a preset.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CuedLook {
+/// Other values than the project's own, to be saved as a preset.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Look {
     pub values: Values,
-    /// The modulation is that of the look which is cued at this beat.
-    pub beat: f64,
+    /// The modulation is that of the preset which is cued at this beat, or else the project's.
+    pub beat: Option<f64>,
     /// The controls that were set for this look alone, and so are no longer adjustments of the whole piece.
     pub own_controls: Vec<String>,
 }

@@ -198,11 +198,15 @@ impl Timeline {
         self.length.is_some() || self.soundtrack.is_some() || !self.tracks.is_empty() || !self.scenes.is_empty()
     }
 
+    fn ends_of_scenes_and_cues(&self) -> impl Iterator<Item = f64> {
+        let scenes = self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to);
+        scenes.chain(self.cues.all().iter().map(|cue| cue.beat + cue.fade))
+    }
+
     /// The last beat at which anything happens.
     pub fn last_beat(&self) -> Option<f64> {
         let keyframes = self.tracks.values().filter_map(|track| Some(track.keyframes().last()?.beat));
-        let scenes = self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to);
-        keyframes.chain(scenes).chain(self.cues.all().iter().map(|cue| cue.beat + cue.fade)).reduce(f64::max)
+        keyframes.chain(self.ends_of_scenes_and_cues()).reduce(f64::max)
     }
 
     /// [`Self::last_beat`] in seconds.
@@ -219,9 +223,8 @@ impl Timeline {
     /// A length that ends with a keyframe, a scene or a cue goes on doing so, since those are placed in beats.
     pub fn set_tempo(&mut self, tempo: Tempo) {
         let keyframes = self.tracks.values().flat_map(|track| track.keyframes()).map(|keyframe| keyframe.beat);
-        let scenes = self.scenes.values().flat_map(|spans| spans.iter()).map(|&[_, to]| to);
-        let mut beats = keyframes.chain(scenes).chain(self.last_beat());
-        let end = self.length.and_then(|length| beats.find(|&beat| (self.tempo.seconds(beat) - length).abs() < 1e-3));
+        let is_end = |&beat: &f64| self.length.is_some_and(|length| (self.tempo.seconds(beat) - length).abs() < 1e-3);
+        let end = keyframes.chain(self.ends_of_scenes_and_cues()).find(is_end);
         self.length = end.map(|beat| tempo.seconds(beat)).filter(|&seconds| seconds > 0.0).or(self.length);
         self.tempo = tempo;
     }
@@ -230,11 +233,11 @@ impl Timeline {
         !self.cues.all().is_empty()
     }
 
-    /// Removes some spans of a pass and adds others. A pass with no spans left always runs.
+    /// Removes some spans of a pass and adds others. A pass with no spans left never runs.
     pub(crate) fn replace_spans(&mut self, pass: String, remove: &[Span], add: &[Span]) {
-        let old = self.scenes.remove(&pass).unwrap_or_default();
+        let old = self.scenes.get(&pass).map_or(&[][..], |spans| spans);
         let spans = Spans::from_iter(old.iter().filter(|span| !remove.contains(span)).chain(add).copied());
-        if !spans.is_empty() {
+        if *spans != *old {
             self.scenes.insert(pass, spans);
         }
     }

@@ -7,7 +7,7 @@ use egui::{
 use shadepad_engine::Engine;
 use shadepad_engine::explore::Number;
 use shadepad_engine::render::Region;
-use shadepad_sketch::project::Edit;
+use shadepad_sketch::project::{Edit, Look};
 use shadepad_sketch::variation::can_vary;
 
 use super::images::Variation;
@@ -177,10 +177,9 @@ fn show_tile(
         .new_child(UiBuilder::new().id_salt(&name).max_rect(corner).layout(Layout::left_to_right(Align::Center)));
     ui.spacing_mut().item_spacing.x = 0.0;
     compare_button(ui, (&name, values), engine, commands);
-    if icon_button(ui, Icon::Plus, &format!("Keep {name}")).on_hover_text("Keep it as a preset").clicked()
-        && let Some(free) = (1..).map(|number| format!("Kept {number}")).find(|name| !presets.contains_key(name))
-    {
-        commands.push(Command::Edit(Edit::AddPreset(free, values.clone())));
+    if icon_button(ui, Icon::Plus, &format!("Keep {name}")).on_hover_text("Keep it as a preset").clicked() {
+        let look = Look { values: values.clone(), ..Look::default() };
+        commands.push(Command::Edit(Edit::SaveLook(engine.project.data().free_preset_name("Kept"), look)));
     }
 }
 

@@ -2,13 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use shadepad_engine::export::Settings;
-use shadepad_engine::player::Player;
+use shadepad_engine::player::{Length, Player};
 use shadepad_sketch::project::Shape;
 
 use crate::command::viewport::EXPORT_SIZE;
 
-/// The length that is suggested for a sketch that has none.
-pub(super) const DEFAULT_SECONDS: f64 = 10.0;
 /// A GIF has no compression to speak of, so it starts at this size where a video would be large.
 pub(super) const GIF_SIZE: [u32; 2] = [640, 360];
 /// The extensions of stills and sequences.
@@ -46,7 +44,7 @@ impl Default for Choices {
             image_size: None,
             shape: Shape::Automatic,
             frame_rate: None,
-            range: [0.0, DEFAULT_SECONDS],
+            range: [0.0, Length::SUGGESTED],
             usual_range: None,
             is_loop,
             cross_fade,

@@ -8,12 +8,12 @@ use shadepad_engine::Engine;
 use shadepad_engine::bake::PageOptions;
 use shadepad_engine::export::{Output, Settings};
 use shadepad_engine::playback::Playback;
-use shadepad_engine::player::Timing;
+use shadepad_engine::player::{Length, Timing};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Timeline;
 
-use super::choices::{Choices, DEFAULT_SECONDS, GIF_SIZE, IMAGES};
+use super::choices::{Choices, GIF_SIZE, IMAGES};
 use super::numbered_names::{FRAME_NUMBER, NumberedNames};
 use super::shadertoy_tabs::{ShadertoyTabs, show_refusal};
 use super::{baking, inputs};
@@ -51,6 +51,8 @@ pub(super) struct Form {
     pub choices: Choices,
     /// The timeline that the range was last fitted to.
     timeline: Arc<Timeline>,
+    /// It starts at the playback's whenever the dialog opens.
+    pub speed: f64,
     pub page: PageOptions,
     /// Baked when they are first shown.
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
@@ -68,6 +70,7 @@ impl Form {
             refusal: None,
             choices: last.unwrap_or_default().fitted_to(&playback.player),
             timeline: Arc::default(),
+            speed: 1.0,
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
@@ -111,12 +114,12 @@ impl Form {
         if !(start < end && (end - start).is_finite()) {
             return Err(Error::new("the end must come after the start"));
         }
-        let fps = output.frame_rate(self.choices.frame_rate);
+        let fps = output.frame_rate(self.choices.frame_rate) / self.speed;
         let cross_fade = if matches!(output, Output::Audio(_)) { 0.0 } else { self.choices.cross_fade };
         // A cross-fade needs what follows the last frame, and nothing follows the sketch's end.
-        let end = if playback.player.length_to_export() == Some(end) { end - cross_fade } else { end };
+        let end = if playback.player.length().to_export() == Some(end) { end - cross_fade } else { end };
         let (timing, frames) = (Timing { start, fps, is_cold: false }, Settings::frames_in(end - start, fps)?);
-        let settings = Settings { timing, frames, cross_fade, ..chosen };
+        let settings = Settings { timing, speed: self.speed, frames, cross_fade, ..chosen };
         settings.cross_fade_frames().map(|_| (settings, output))
     }
 
@@ -146,11 +149,12 @@ impl Form {
                     }
                 }
             }
-            ui.label(self.summary(playback));
-            if let Some(text) = inputs::overrun(playback) {
+            let read = self.read(playback);
+            ui.label(self.summary(&read));
+            for text in inputs::warnings(engine, Format::of(&self.file()).is_some()) {
                 ui.label(note(text).color(theme::WARNING));
             }
-            if self.read(playback).is_ok_and(|(settings, output)| !is_as_shown(&settings, &output, playback)) {
+            if read.is_ok_and(|(settings, output)| !is_as_shown(&settings, &output, playback)) {
                 inputs::describe_resizes(ui, playback, commands);
             }
             match Output::new(self.file()) {
@@ -252,6 +256,13 @@ impl Form {
                 }
             }
         });
+        row(ui, "Speed", has_time, |ui| {
+            let speed = DragValue::new(&mut self.speed).range(Settings::SPEEDS).speed(0.01).max_decimals(3);
+            field(ui, speed.suffix("×"), "Speed of the export");
+            if self.speed != 1.0 && choice(ui, "Normal", false).clicked() {
+                self.speed = 1.0;
+            }
+        });
         row(ui, "Loop", has_image && has_time, |ui| {
             ui.label(note("cross-fade"));
             let seconds = DragValue::new(cross_fade).range(0.0..=60.0).speed(0.02).fixed_decimals(2);
@@ -292,7 +303,8 @@ impl Form {
             let step = if extension == "mp4" { 2.0 } else { 1.0 };
             size[1] = (step * (height / step).round()).clamp(step, LONGEST_SIDE.into()) as u32;
         }
-        for (label, offered) in sizes.into_iter().chain([("As shown", screen)]) {
+        let photo = playback.player.photo_size().filter(|_| IMAGES.contains(&extension)).map(|size| ("Photo", size));
+        for (label, offered) in sizes.into_iter().chain([("As shown", screen)]).chain(photo) {
             if choice(ui, label, size == offered).clicked() {
                 size = offered;
             }
@@ -302,17 +314,17 @@ impl Form {
         }
     }
 
-    fn summary(&self, playback: &Playback) -> RichText {
+    fn summary(&self, read: &Result<(Settings, Output)>) -> RichText {
         if let (Some(format), None) = (Format::of(&self.file()), &self.refusal) {
             return with_warning(baking::summary(format), self.file().exists());
         }
-        let (settings, output) = match self.refusal.clone().map_or_else(|| self.read(playback), Err) {
+        let (settings, output) = match self.refusal.as_ref().map_or(read.as_ref(), Err) {
             Ok(read) => read,
             Err(error) => return RichText::new(error.message()).color(theme::ERROR),
         };
-        let (frames, seconds) = (settings.frames, f64::from(settings.frames) / settings.timing.fps);
-        let what = match &output {
-            _ if is_still(&output) => "The frame on the screen, drawn again at this size.".into(),
+        let (frames, seconds) = (settings.frames, f64::from(settings.frames) / settings.frame_rate());
+        let what = match output {
+            _ if is_still(output) => "The frame on the screen, drawn again at this size.".into(),
             Output::Images(_) if output.has_leftovers(frames) => {
                 format!("{frames} numbered images. The later ones of an older sequence are deleted.")
             }
@@ -332,11 +344,11 @@ impl Form {
 /// The times of the whole sketch, with any gestures that are not saved.
 fn whole_range(playback: &Playback) -> [f64; 2] {
     let logged = if playback.has_unsaved_painting() { playback.logged_input().gestures().span() } else { None };
-    let end = playback.player.length_to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
+    let end = playback.player.length().to_export().into_iter().chain(logged.map(|[_, end]| end)).reduce(f64::max);
     // Without a simulation or a length, nothing of interest comes before the take.
-    let begins_with_take = !playback.is_simulation() && playback.player.fixed_length().is_none();
+    let begins_with_take = !playback.is_simulation() && playback.player.length().fixed().is_none();
     let start = if begins_with_take { playback.player.input.controls.timeline.take.span() } else { None };
-    [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(DEFAULT_SECONDS)]
+    [start.map_or(0.0, |[start, _]| start.max(0.0)), end.unwrap_or(Length::SUGGESTED)]
 }
 
 fn with_warning(summary: &str, replaces: bool) -> RichText {

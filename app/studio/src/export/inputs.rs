@@ -8,6 +8,7 @@ use shadepad_engine::Engine;
 use shadepad_engine::export::Output;
 use shadepad_engine::playback::Playback;
 use shadepad_engine::player::{Date, FrameInput};
+use shadepad_sketch::error::has_errors;
 use shadepad_sketch::files;
 use shadepad_sketch::timeline::Take;
 
@@ -60,10 +61,7 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
         && matches!(output, Output::Video(file, _) if files::extension(file) == "mp4");
     let overridden = Vec::from_iter(input.controls.overridden.iter().map(String::as_str)).join(", ");
     let overridden = format!("These overridden controls follow their keyframes or cues: {overridden}");
-    let speed = engine.playback.transport.speed;
-    let speed_remark = format!("The export has normal speed. The playback speed of {speed}× is only for the window.");
     for (is_on, text) in [
-        (speed != 1.0, speed_remark.as_str()),
         (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
         (input.microphone.is_some(), "The microphone cannot be replayed. The shader hears the soundtrack, or silence."),
         (!input.controls.overridden.is_empty(), overridden.as_str()),
@@ -127,9 +125,18 @@ fn audio_name(Engine { sketch, playback, .. }: &Engine) -> Option<Cow<'_, str>> 
     Some(file.file_name()?.to_string_lossy())
 }
 
+/// What stands between the sketch and an export of it. One that `is_baked` has a player of its own.
+pub(super) fn warnings(engine: &Engine, is_baked: bool) -> impl Iterator<Item = String> {
+    let error = has_errors(&engine.sketch.diagnostics)
+        .then(|| "The code has an error, so only the frame as shown can be saved.".into());
+    let speed = engine.playback.transport.speed;
+    let speed = (is_baked && speed != 1.0).then(|| format!("It plays at normal speed, and not at {speed}×."));
+    [error, speed, overrun(&engine.playback)].into_iter().flatten()
+}
+
 /// The remark for scenes or keyframes that the sketch's length cuts off, as after a change to a shorter soundtrack.
-pub(super) fn overrun(playback: &Playback) -> Option<String> {
+fn overrun(playback: &Playback) -> Option<String> {
     let timeline = &playback.player.input.controls.timeline;
-    let (length, last) = (playback.player.fixed_length()?, timeline.last_time()?);
+    let (length, last) = (playback.player.length().fixed()?, timeline.last_time()?);
     (last > length + 0.05).then(|| format!("Scenes or keyframes go on to {last:.2} s, past the end at {length:.2} s."))
 }

@@ -116,7 +116,7 @@ impl Preview {
         let is_simulation = player.plan()?.simulation.is_some();
         player.input.screen = size;
         // A demo is likely to begin in the dark.
-        player.input.clock.time = player.length().map_or(0.0, |length| length / 6.0);
+        player.input.clock.time = player.length().of_content().map_or(0.0, |length| length / 6.0);
         for _ in 0..if is_simulation { WARM_UP } else { 1 } {
             draw(&mut player);
             player.input.clock.advance(1.0 / 60.0);
@@ -128,7 +128,7 @@ impl Preview {
     fn next(&mut self) -> Option<ColorImage> {
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
         self.player.input.clock.advance(elapsed.as_secs_f64().min(0.25));
-        self.player.input.clock.time %= self.player.length().unwrap_or(f64::INFINITY);
+        self.player.input.clock.time %= self.player.length().of_content().unwrap_or(f64::INFINITY);
         self.player.synthesise().ok()?;
         draw(&mut self.player);
         let image = self.player.read_frame().ok()?;

@@ -71,14 +71,8 @@ impl TempoSuggestion {
                 ui.horizontal(|ui| {
                     for (label, factor) in [("Use it", 1.0), ("Half", 0.5), ("Double", 2.0)] {
                         if ui.button(label).clicked() {
-                            let old = &engine.project.data().timeline;
-                            let tempo = Tempo { bpm: factor * bpm, first_beat, ..old.tempo };
+                            let tempo = Tempo { bpm: factor * bpm, first_beat, ..engine.project.data().timeline.tempo };
                             commands.push(Command::Edit(Edit::SetTempo(tempo)));
-                            // Keyframes are on beats, so the end has to keep its beat too.
-                            if let (Some(length), Some(_)) = (old.length, old.last_beat()) {
-                                let length = tempo.seconds(old.tempo.beat(length));
-                                commands.push(Command::Edit(Edit::SetLength(Some(length))));
-                            }
                             self.offered = None;
                         }
                     }

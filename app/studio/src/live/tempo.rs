@@ -50,7 +50,8 @@ impl LiveTempo {
         }
         let tempo = tempo.aligned(bpm, time_now(engine, self.latest), self.tap_count.into());
         // Keyframes count from the start. Without any, it matters more that the count of beats does not jump.
-        let has_timeline = engine.playback.player.length().is_some() || engine.controls().timeline.has_cues();
+        let has_timeline =
+            engine.playback.player.length().of_content().is_some() || engine.controls().timeline.has_cues();
         self.set(if has_timeline { tempo.counted_from_start() } else { tempo }, engine)
     }
 

@@ -176,9 +176,9 @@ fn edit_manifest(edit: &PassEdit, engine: &Engine, editor: &mut Editor) -> Resul
     let span = |pass| Edit::Spans { pass, remove: Vec::new(), add: vec![[start, start + NEW_SCENE_BEATS]] };
     let mut project_edits = Vec::from_iter(edited.project_edit.or(edited.new_scene.map(span)));
     if let PassEdit::Remove(pass) = edit
-        && let Some(spans) = engine.project.data().timeline.scenes.get(pass)
+        && engine.project.data().timeline.scenes.contains_key(pass)
     {
-        project_edits.push(Edit::Spans { pass: pass.clone(), remove: spans.to_vec(), add: Vec::new() });
+        project_edits.push(Edit::AlwaysRun(pass.clone()));
     }
     if let PassEdit::AddTransition(pass, _) | PassEdit::SetTransition(pass, _) = edit {
         project_edits.extend(overlaps_for(pass, engine));
@@ -194,7 +194,7 @@ fn overlaps_for(pass: &str, engine: &Engine) -> Vec<Edit> {
     let Some((index, own)) = passes.iter().position(|it| it.desc.name == pass).zip(timeline.scenes.get(pass)) else {
         return Vec::new();
     };
-    let length = timeline.tempo.beat(engine.playback.player.length().unwrap_or_default());
+    let length = timeline.tempo.beat(engine.playback.player.length().of_content().unwrap_or_default());
     let whole = [0.0, own.iter().map(|[_, end]| *end).fold(length, f64::max)];
     let mut edits = Vec::new();
     for (other_index, other) in passes.iter().enumerate() {

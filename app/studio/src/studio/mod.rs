@@ -12,11 +12,13 @@ mod presentation;
 mod question;
 mod recovery;
 mod stills;
+mod transient_work;
 mod undo;
 
 use std::sync::mpsc::Receiver;
 
 use egui::{Context, CursorIcon, Ui, ViewportCommand};
+use shadepad_engine::playback::Playback;
 use shadepad_engine::render::Gpu;
 use shadepad_sketch::authoring::{NewPass, PassEdit, PassTemplate, Template};
 use shadepad_sketch::error::{Error, Result, print_diagnostics};
@@ -28,13 +30,14 @@ pub(crate) use self::input_queue::InputQueue;
 use self::panels::Panels;
 use self::presentation::Presentation;
 use self::question::{Answer, Purpose, Questions};
-use crate::command::{Command, devices, live, passes};
+use crate::command::{Command, devices, live, passes, play};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
 use crate::export::NumberedNames;
 use crate::memory::Memory;
 use crate::palette::Palette;
 use crate::session::{self, Session, Structure};
+use crate::viewport::Viewport;
 use crate::{Launch, theme, widgets};
 
 pub(crate) struct Studio {
@@ -230,7 +233,7 @@ impl Studio {
             Command::DiscardRecovered => engine.project.discard_unsaved(),
             Command::RunAgain => engine.sketch.run_again(),
 
-            Command::Play(action) => panels.viewport.play(action, &mut engine.playback),
+            Command::Play(action) => play(action, &mut panels.viewport, &mut engine.playback),
             Command::Viewport(action) => panels.execute_in_viewport(action, session)?,
             Command::Timeline(action) => panels.timeline.execute(action, engine, context)?,
             Command::Devices(action) => panels.devices.execute(action, engine, dialogs)?,
@@ -382,4 +385,12 @@ impl Studio {
 fn toggle_full_screen(context: &Context) {
     let is_full = context.input(|input| input.viewport().fullscreen == Some(true));
     context.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
+}
+
+fn play(action: play::Action, viewport: &mut Viewport, playback: &mut Playback) {
+    // A replay runs at the size that the sketch has when it begins.
+    if action == play::Action::Replay {
+        viewport.restore_shape(&mut playback.player);
+    }
+    action.apply(playback);
 }

@@ -55,7 +55,7 @@ impl Presentation {
             return false;
         }
         if self.has_begun {
-            return end(playback).is_none_or(|end| playback.player.input.clock.time < end);
+            return playback.player.length().to_present().is_none_or(|end| playback.player.input.clock.time < end);
         }
         self.has_begun =
             sketch.plan.is_some() && playback.player.renderer.frames_drawn() > 0 && playback.is_audio_ready();
@@ -77,12 +77,4 @@ impl Presentation {
         (playback.transport.speed, playback.transport.is_looping) = self.former_transport;
         playback.transport.is_playing = false;
     }
-}
-
-/// A painting has only just been finished when its take ends, so it stays unless it has a length or audio.
-fn end(playback: &Playback) -> Option<f64> {
-    let player = &playback.player;
-    let is_painting = playback.is_simulation() && player.input.controls.timeline.take.has_length();
-    let length = if is_painting { player.fixed_length() } else { player.length() };
-    length.or(player.soundtrack().map(|clip| clip.seconds()))
 }

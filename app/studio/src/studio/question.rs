@@ -7,6 +7,7 @@ use egui::{Context, Label, RichText, ScrollArea, Ui};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files;
 
+use super::transient_work::TransientWork;
 use crate::command::Command;
 use crate::command::passes::Naming;
 use crate::edit::{Copied, Document};
@@ -19,8 +20,8 @@ use crate::widgets::{Prompt, Reply, answer_field, answers, modal, typed_path};
 pub(super) struct Questions {
     open: Option<Question>,
     naming: Option<(Naming, Prompt)>,
-    /// The user has just chosen not to save a simulation's gestures, so the pending command need not ask again.
-    drops_gestures: bool,
+    /// The user has just answered for the transient work, so the pending command need not ask again.
+    has_settled_work: bool,
 }
 
 struct Question {
@@ -37,8 +38,8 @@ enum Topic {
         /// The titles of the documents with unsaved text.
         titles: Vec<String>,
         has_values: bool,
-        /// Whether saving puts a simulation's gestures into the take. `None` if there are none to ask about.
-        keeps_gestures: Option<bool>,
+        /// Each with whether saving keeps it.
+        transient: Vec<(TransientWork, bool)>,
     },
     Copied(Box<Copied>),
     /// With the answer as it is being typed.
@@ -87,21 +88,32 @@ impl Questions {
         }
         // A recording that is under way goes into the take first.
         session.commit();
-        let has_gestures = !std::mem::take(&mut self.drops_gestures) && session.engine.playback.has_unsaved_painting();
-        self.ask_to_save(command, session, has_gestures.then_some(true))
+        let mut transient =
+            if std::mem::take(&mut self.has_settled_work) { Vec::new() } else { TransientWork::of(&session.engine) };
+        // Looking around a built-in sketch is no work.
+        transient
+            .retain(|work| *work == TransientWork::Gestures || !session.is_built_in() || session.has_unsaved_changes());
+        self.ask_to_save(command, session, transient)
     }
 
-    /// Like [`Self::ask_before_leaving`], where gestures are only play, as in a preview or a performance.
+    /// Like [`Self::ask_before_leaving`], where gestures and overrides are only play, as in a preview or a performance.
     pub(super) fn ask_to_save_edits(&mut self, command: &Command, session: &mut Session) -> bool {
         session.commit();
-        self.ask_to_save(command, session, None)
+        self.ask_to_save(command, session, Vec::new())
     }
 
-    fn ask_to_save(&mut self, command: &Command, session: &Session, keeps_gestures: Option<bool>) -> bool {
-        self.open = (session.has_unsaved_changes() || keeps_gestures.is_some()).then(|| {
+    fn ask_to_save(&mut self, command: &Command, session: &Session, transient: Vec<TransientWork>) -> bool {
+        // Whoever saves something else should not find their curves changed by a value that they only tried.
+        let is_sole_question = !session.has_unsaved_changes() && transient.len() == 1;
+        let with_choice = |work: TransientWork| {
+            let is_kept = is_sole_question || !work.changes_curves();
+            (work, is_kept)
+        };
+        self.open = (session.has_unsaved_changes() || !transient.is_empty()).then(|| {
+            let transient = transient.into_iter().map(with_choice).collect();
             let titles = session.editor.workspace.modified().map(Document::title).collect();
             let has_values = session.engine.project.has_unsaved();
-            Question::new(Topic::Unsaved { titles, has_values, keeps_gestures }, Some(command.clone()))
+            Question::new(Topic::Unsaved { titles, has_values, transient }, Some(command.clone()))
         });
         self.open.is_some()
     }
@@ -173,7 +185,7 @@ impl Questions {
         if let Some(answer) = self.open.as_mut().and_then(|question| question.show(context)) {
             let result = self.answer(answer, session, commands);
             // After a failure the sketch stays open, and may be painted on.
-            self.drops_gestures &= result.is_ok();
+            self.has_settled_work &= result.is_ok();
             session.notice.report_prominently(result);
             context.request_repaint();
         } else if self.open.is_none() {
@@ -196,10 +208,14 @@ impl Questions {
     pub(super) fn answer(&mut self, answer: Answer, session: &mut Session, commands: &mut Vec<Command>) -> Result<()> {
         let question = self.open.take();
         let pending = question.as_ref().and_then(|question| question.pending.clone());
-        if let Some(Question { topic: Topic::Unsaved { keeps_gestures: Some(keeps), .. }, .. }) = question {
-            match answer {
-                Answer::Save if keeps => session.engine.keep_logged_input()?,
-                _ => self.drops_gestures = true,
+        if let Some(Question { topic: Topic::Unsaved { transient, .. }, .. }) = &question
+            && !transient.is_empty()
+        {
+            self.has_settled_work = pending.is_some();
+            for (work, is_kept) in transient {
+                if *is_kept && matches!(answer, Answer::Save) {
+                    work.keep(&mut session.engine)?;
+                }
             }
         }
         match answer {
@@ -207,7 +223,7 @@ impl Questions {
             Answer::Cancel if matches!(question, Some(Question { topic: Topic::Copied(_), .. })) => {
                 commands.extend(pending)
             }
-            Answer::Cancel => self.drops_gestures = false,
+            Answer::Cancel => self.has_settled_work = false,
             Answer::Continue => commands.extend(pending),
             Answer::Save => self.save(pending, session, commands)?,
             Answer::Discard => {
@@ -279,8 +295,8 @@ impl Question {
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             let error = self.error.as_ref().map(Error::message);
             match &mut self.topic {
-                Topic::Unsaved { titles, has_values, keeps_gestures } => {
-                    unsaved(ui, titles, *has_values, keeps_gestures.as_mut(), takes_focus)
+                Topic::Unsaved { titles, has_values, transient } => {
+                    unsaved(ui, titles, *has_values, transient, takes_focus)
                 }
                 Topic::Copied(report) => copied(ui, report, takes_focus),
                 Topic::Exporting(file) => exporting(ui, file, takes_focus),
@@ -296,7 +312,7 @@ fn unsaved(
     ui: &mut Ui,
     titles: &[String],
     has_values: bool,
-    keeps_gestures: Option<&mut bool>,
+    transient: &mut [(TransientWork, bool)],
     takes_focus: bool,
 ) -> Option<Answer> {
     ui.label(theme::heading("Save your changes?"));
@@ -306,9 +322,10 @@ fn unsaved(
     if has_values {
         ui.label("There are unsaved values, keyframes or presets.");
     }
-    if let Some(keeps) = keeps_gestures {
-        ui.label("The simulation holds gestures that are not saved.");
-        ui.checkbox(keeps, "Save them as a take");
+    for (work, is_kept) in transient {
+        let [remark, offer] = work.describe();
+        ui.label(remark);
+        ui.checkbox(is_kept, offer);
     }
     answers(ui, [("Save changes", Answer::Save), ("Cancel", Answer::Cancel), ("Discard", Answer::Discard)], takes_focus)
 }

@@ -166,6 +166,30 @@ fn a_look_is_polished_from_its_card_and_the_cues_are_resumed() {
 }
 
 #[test]
+fn leaving_asks_about_a_look_that_cues_would_replace_and_saves_it_as_a_preset() {
+    let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    for (are_cues_resting, is_changed) in [(false, true), (true, true), (true, false)] {
+        let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+        fixture.set_number("Time", 3.0);
+        if are_cues_resting {
+            fixture.command(Command::Edit(Edit::ApplyPreset("a".into())));
+        }
+        if is_changed {
+            fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "green".into(), values: vec![0.5] })));
+        }
+        fixture.command(Command::Quit);
+        if is_changed {
+            fixture.says("a look that the cues will replace");
+            fixture.click("Save changes");
+        }
+        fixture.wait("the end", |fixture| fixture.studio().is_quitting);
+        let kept = "[presets.\"Kept 1\".values]\ngreen = 0.5\nred = 1";
+        assert_eq!(fixture.read(VALUES).contains(kept), is_changed, "{}", fixture.read(VALUES));
+    }
+}
+
+#[test]
 fn a_cue_is_dragged_past_another_in_one_step() {
     let values = format!("{PRESETS}\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
@@ -209,7 +233,10 @@ fn a_recording_of_cues_and_moves_plays_back_as_it_was_performed() {
         fixture.press(Modifiers::ALT, Key::K);
         assert_eq!([0, 3, 5].map(|index| seen[index].1[0]), [0.0, 0.25, 1.0]);
         assert!(!fixture.studio().session.engine.has_logged_input(), "all of it has been recorded");
-        assert!(fixture.studio().session.engine.playback.player.length() > Some(2.5), "it lasts until it was stopped");
+        assert!(
+            fixture.studio().session.engine.playback.player.length().of_content() > Some(2.5),
+            "it lasts until it was stopped"
+        );
         fixture.pause();
         for (time, color) in seen {
             fixture.studio_mut().session.engine.playback.seek(time);
@@ -228,7 +255,7 @@ fn a_recording_of_moves_lasts_until_it_is_stopped() {
     fixture.run_until(2.0);
     fixture.press(Modifiers::ALT, Key::K);
     fixture.pause();
-    assert!(fixture.studio().session.engine.playback.player.length() >= Some(2.0));
+    assert!(fixture.studio().session.engine.playback.player.length().of_content() >= Some(2.0));
     fixture.studio_mut().session.engine.playback.seek(1.5);
     fixture.shows([0.5, 0.0, 0.0, 1.0]);
 }

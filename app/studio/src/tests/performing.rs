@@ -45,7 +45,9 @@ fn a_dropped_sound_is_the_soundtrack_which_undo_and_a_copy_keep_track_of() {
     fixture.generate("sine=440:d=3", "Tone é.WAV");
     fixture.set_number("Time", 10.0);
     fixture.drop_file("Tone é.WAV");
-    fixture.wait("the sound", |fixture| fixture.studio().session.engine.playback.player.length() == Some(3.0));
+    fixture.wait("the sound", |fixture| {
+        fixture.studio().session.engine.playback.player.length().of_content() == Some(3.0)
+    });
     assert!(fixture.read(VALUES).contains("soundtrack = \"Tone é.WAV\""));
     let transport = &fixture.studio().session.engine.playback.transport;
     assert_eq!((transport.is_looping, transport.loop_range()), (true, [0.0, 3.0]));
@@ -116,7 +118,7 @@ fn a_recording_that_is_stopped_after_the_end_of_a_video_does_not_lengthen_the_ex
     let mut fixture = Fixture::open(&[("a.frag", &code)]);
     fixture.generate("color=white:s=16x16:d=2", "clip.mp4");
     fixture.drop_file("clip.mp4");
-    let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length_to_export();
+    let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length().to_export();
     fixture.wait("the video", |fixture| length(fixture) == Some(2.0));
     fixture.press(CTRL, Key::R);
     fixture.press(Modifiers::ALT, Key::K);
@@ -150,7 +152,7 @@ fn a_soundtrack_in_place_of_a_sound_shader_brings_its_own_length() {
         ("a.frag", &shader("", "1, 0, 0, 1")),
         ("shadepad.values.toml", "format = 1\ntimeline.length = 1"),
     ]);
-    let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length();
+    let length = |fixture: &Fixture| fixture.studio().session.engine.playback.player.length().of_content();
     fixture.generate("sine=d=3", "tune.wav");
     fixture.send(egui::Event::Paste(format!("\"{}\"\n", fixture.path("tune.wav").display())));
     fixture.wait("the tune's length", |fixture| length(fixture) == Some(3.0));
@@ -234,7 +236,8 @@ fn while_a_part_loops_the_export_dialog_offers_that_and_the_whole() {
     fixture.studio_mut().session.engine.playback.transport.set_loop_bound(1, 2.0);
     fixture.set_number("Speed", 0.25);
     fixture.press(CTRL, Key::M);
-    fixture.says("The playback speed of 0.25× is only for the window");
+    fixture.says("480 frames, 8.00 s");
+    fixture.click("Normal");
     fixture.says("120 frames");
     fixture.click("All");
     fixture.says("480 frames");
@@ -356,7 +359,9 @@ fn a_sketch_that_listens_asks_for_sound_and_says_why_a_dropped_one_waits() {
     fixture.drop_file("tune.wav");
     fixture.says("tune will be used once the sketch compiles");
     fixture.edit_on_disk(&code);
-    fixture.wait("the sound", |fixture| fixture.studio().session.engine.playback.player.length() == Some(3.0));
+    fixture.wait("the sound", |fixture| {
+        fixture.studio().session.engine.playback.player.length().of_content() == Some(3.0)
+    });
     assert!(fixture.query_by_label_contains("This sketch reacts to audio").is_none());
 }
 

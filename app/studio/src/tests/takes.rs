@@ -354,3 +354,36 @@ fn replaying_moves_from_the_export_dialog_extends_the_range_to_them() {
     fixture.run_steps(5);
     assert!(fixture.query_by_label("Replay my moves instead").is_none());
 }
+
+#[test]
+fn a_replay_in_other_proportions_keeps_the_shape_of_a_brushs_strokes() {
+    let steps = "clip rate=60 start=-1\n0..9 size=200,100 buttons=1,0,0 click=150,75 drag=150,75\n10 buttons=0,0,0";
+    let values = format!("format = 1\nshape = {{ fixed = [40, 80] }}\n[take]\nformat = 1\nsteps = '''\n{steps}\n'''");
+    let brush = "max(texelFetch(a, ivec2(gl_FragCoord), 0), step(distance(gl_FragCoord.xy, iMouse.xy), 2.0))";
+    let code = shader("uniform sampler2D a; uniform vec4 iMouse;", brush);
+    let mut fixture = Fixture::at_start(&[("shadepad.toml", MANIFEST), ("a.frag", &code), (VALUES, &values)]);
+    let painted = |fixture: &mut Fixture| {
+        fixture.rest();
+        let frame = fixture.studio().session.engine.playback.player.read_frame().unwrap();
+        let lit = Vec::from_iter(frame.enumerate_pixels().filter(|(.., pixel)| pixel[0] > 0.5).map(|(x, y, _)| [x, y]));
+        (lit.len(), lit[0])
+    };
+    // The stroke is at (30, 45) from the bottom left. The pointer that rests after it must paint nowhere else.
+    fixture.press(PLAIN, Key::Space);
+    fixture.wait("a time after the take", |fixture| fixture.time() > 0.5);
+    fixture.pause();
+    assert_eq!(painted(&mut fixture), (12, [29, 33]));
+    fixture.command(Command::Viewport(viewport::Action::Shape(Shape::Fixed([40, 40]))));
+    fixture.rest();
+    fixture.press(Modifiers::ALT, Key::P);
+    assert_eq!(painted(&mut fixture), (12, [29, 13]));
+
+    // A stroke in the margin of one shape stays beside the first in the next.
+    fixture.studio_mut().session.engine.playback.player.input.pointer.press([30.0, 35.0]);
+    fixture.rest();
+    fixture.studio_mut().session.engine.playback.player.input.pointer.buttons[0] = false;
+    fixture.command(Command::Viewport(viewport::Action::Shape(Shape::Fixed([80, 160]))));
+    fixture.rest();
+    fixture.press(Modifiers::ALT, Key::P);
+    assert_eq!(painted(&mut fixture), (24, [59, 48]));
+}

@@ -226,8 +226,34 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
         assert!(fixture.read(values).contains(&format!("green = {saved}")), "{}", fixture.read(values));
     }
     fixture.shows([1.0, 0.0, 0.0, 1.0]);
-    fixture.press(PLAIN, Key::Delete);
+    fixture.set_number("Time", 3.0);
     fixture.shows([0.0, 1.0, 0.0, 1.0]);
+    fixture.press(PLAIN, Key::Delete);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    assert!(fixture.read(values).contains("green = []"), "{}", fixture.read(values));
+    fixture.get_by_label("Spans of green").click_secondary();
+    fixture.click("Always run green");
+    fixture.shows([0.0, 1.0, 0.0, 1.0]);
+    fixture.press(CTRL, Key::Z);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn leaving_asks_about_an_override_and_adds_it_where_it_was_set() {
+    for (has_unsaved_text, wanted) in [(false, &[(0.0, 0.5), (4.0, 0.25)][..]), (true, &[(0.0, 0.5)])] {
+        let mut fixture = Fixture::with_tracks("red = [[0, 0.5]]");
+        fixture.set_number("Time", 2.0);
+        fixture.set(egui::accesskit::Role::Slider, "red", 0.25);
+        fixture.set_number("Time", 3.0);
+        if has_unsaved_text {
+            fixture.retype("uniform", "/* Mine */ uniform");
+        }
+        fixture.command(Command::Quit);
+        fixture.says("override the keyframes of red");
+        fixture.click("Save changes");
+        fixture.wait("the end", |fixture| fixture.studio().is_quitting);
+        assert_eq!(fixture.saved_keys("red"), wanted);
+    }
 }
 
 #[test]

@@ -64,7 +64,7 @@ pub(super) fn paint_background(painter: &Painter, axis: Axis, playback: &Playbac
         let color = [(bar, look::BAR), (1.0, look::BEAT)].into_iter().find(|&(step, _)| is_on(step) && step > grid);
         painter.vline(axis.x(beat), rect.y_range(), Stroke::new(1.0, color.map_or(look::ROW, |(_, color)| color)));
     }
-    if let Some(length) = playback.player.length_to_export() {
+    if let Some(length) = playback.player.length().to_export() {
         painter.rect_filled(rect.with_min_x(axis.x_of_time(length)), 0, look::BEYOND);
     }
 }

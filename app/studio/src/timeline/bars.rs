@@ -40,7 +40,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
     let is_own = played == model.timeline.tempo;
     let tempo = if is_own { model.timeline.tempo } else { played };
     ui.add_enabled_ui(is_own, |ui| show_tempo(ui, tempo, commands));
-    show_length(ui, model.timeline.length, model.playback.player.length_to_export(), commands);
+    show_length(ui, model.timeline.length, model.playback.player.length().to_export(), commands);
     if model.overrides_cues && ui.button("Resume the cues").on_hover_text("Releases all overrides").clicked() {
         commands.push(Command::Timeline(Action::Release(None)));
     }

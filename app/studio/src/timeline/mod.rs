@@ -22,10 +22,12 @@ use egui::{Align, Context, Panel, Rect, ScrollArea, Stroke, Ui, UiBuilder, vec2}
 use serde::{Deserialize, Serialize};
 use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
+use shadepad_sketch::controls::Controls;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
+use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Tracks, orbit};
+use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Timeline, Tracks, orbit};
 
 use self::axis::View;
 use self::keyframes::KeyframeEditor;
@@ -297,8 +299,8 @@ impl TimelinePanel {
         let tracks = orbit(&model.controls().camera(plan), seconds.map(|time| timeline.tempo.beat(time)));
         let tracks = (0..).map(|axis| timeline.name_of(eye, axis)).take(tracks.len()).zip(tracks).collect();
         // Without a length nothing loops, and the camera would stand still after one turn.
-        let length =
-            (playback.player.fixed_length().is_none() && seconds[0] == 0.0 && !has_later_content).then_some(seconds[1]);
+        let length = (playback.player.length().fixed().is_none() && seconds[0] == 0.0 && !has_later_content)
+            .then_some(seconds[1]);
         self.layout.open = true;
         engine.apply(Edit::ImportTracks(tracks, engine.project.data().timeline.tempo))?;
         if length.is_some() {
@@ -313,13 +315,7 @@ impl TimelinePanel {
         let Some(model @ TimelineModel { plan, timeline, .. }) = TimelineModel::of(engine) else { return Ok(()) };
         let Some(control) = plan.control(name) else { return Ok(()) };
         let beat = self.cursor(model.playback);
-        let default = if control.is_camera { Easing::Spline } else { Easing::default_for(control) };
-        let mut new = Selection::default();
-        for (index, &value) in model.controls().value(control).iter().enumerate() {
-            let easing = timeline.track(control, index).and_then(|track| track.easing_at(beat));
-            let keyframe = Keyframe::new(beat, value, easing.unwrap_or(default));
-            new.add(&timeline.name_of(control, index), [keyframe]);
-        }
+        let new = keyframes_at(beat, control, model.controls(), timeline);
         self.layout.open |= timeline.tracks.is_empty();
         (self.spans.selected, self.take.selected) = (None, None);
         self.keyframes.active_track = None;
@@ -332,6 +328,17 @@ impl TimelinePanel {
         }
         Ok(())
     }
+}
+
+/// A keyframe for each number of a control, with the value that it has now.
+pub(crate) fn keyframes_at(beat: f64, control: &Control, controls: &Controls, timeline: &Timeline) -> Selection {
+    let default = if control.is_camera { Easing::Spline } else { Easing::default_for(control) };
+    let mut keyframes = Selection::default();
+    for (index, &value) in controls.value(control).iter().enumerate() {
+        let easing = timeline.track(control, index).and_then(|track| track.easing_at(beat));
+        keyframes.add(&timeline.name_of(control, index), [Keyframe::new(beat, value, easing.unwrap_or(default))]);
+    }
+    keyframes
 }
 
 /// A line of widgets that is cut off at its end.

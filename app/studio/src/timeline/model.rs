@@ -67,6 +67,6 @@ impl<'a> TimelineModel<'a> {
         let player = &self.playback.player;
         let least = if player.first_video().is_some() { 0.0 } else { DEFAULT_SECONDS };
         let last_key = self.timeline.last_time().unwrap_or(0.0);
-        player.fixed_length().unwrap_or(player.length_to_export().unwrap_or(0.0).max(least)).max(last_key)
+        player.length().fixed().unwrap_or(player.length().to_export().unwrap_or(0.0).max(least)).max(last_key)
     }
 }

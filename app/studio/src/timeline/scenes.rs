@@ -112,22 +112,26 @@ impl SpanEditor {
             commands.extend(self.delete_selected().map(Command::Edit));
         }
         if ui.add_enabled(timeline.scenes.contains_key(pass), Button::new(format!("Always run {pass}"))).clicked() {
-            let remove = spans_of(timeline, pass).into();
-            commands.push(Command::Edit(Edit::Spans { pass: pass.into(), remove, add: Vec::new() }));
+            commands.push(Command::Edit(Edit::AlwaysRun(pass.into())));
         }
     }
 
     pub(super) fn paint(&self, ui: &Ui, response: &Response, pass: &str, axis: Axis, timeline: &Timeline) {
         let painter = ui.painter_at(response.rect);
         let y_range = response.rect.y_range().shrink(3.0);
-        let Some(spans) = timeline.scenes.get(pass) else {
-            let text = if response.hovered() { "always runs; drag to limit it to a span" } else { "always runs" };
-            painter.rect_filled(Rect::from_x_y_ranges(axis.x_range, y_range), 0, look::ALWAYS);
+        let spans = spans_of(timeline, pass);
+        if spans.is_empty() {
+            let (state, tip) = if timeline.scenes.contains_key(pass) {
+                ("never runs", "drag to give it a span, or right-click to run it always")
+            } else {
+                painter.rect_filled(Rect::from_x_y_ranges(axis.x_range, y_range), 0, look::ALWAYS);
+                ("always runs", "drag to limit it to a span")
+            };
+            let text = if response.hovered() { format!("{state}; {tip}") } else { state.into() };
             let font = TextStyle::Small.resolve(ui.style());
             painter.text(pos2(axis.x_range.min + 16.0, y_range.center()), Align2::LEFT_CENTER, text, font, theme::DIM);
-            return;
-        };
-        for span in spans.iter() {
+        }
+        for span in spans {
             let is_selected = self.selected.as_ref().is_some_and(|(name, selected)| name == pass && selected == span);
             let edge = Stroke::new(1.0, if is_selected { theme::BRIGHT } else { look::SPAN_EDGE });
             let rect = Rect::from_x_y_ranges(axis.x(span[0])..=axis.x(span[1]), y_range);

@@ -39,7 +39,7 @@ use self::timings::Timings;
 use self::view::View;
 pub(crate) use self::view::{Annotations, DebugLayer, MARKS};
 use super::command::viewport::{Action, EXPORT_SIZE, offered_shapes};
-use super::command::{Command, Status, play};
+use super::command::{Command, Status};
 use super::texture_ref::TextureRef;
 use super::thumbnails::Thumbnails;
 
@@ -154,7 +154,7 @@ impl Viewport {
     ) -> Rect {
         self.has_audience = !has_captions;
         let progress = playback.slow_progress();
-        let Playback { player, history, transport, .. } = playback;
+        let Playback { player, history, .. } = playback;
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::DRAG);
         let area = (response.rect * ui.pixels_per_point()).round_to_pixels(1.0);
         self.view.area = Rect::from_min_size(area.min, area.size().max(Vec2::splat(1.0)));
@@ -163,7 +163,7 @@ impl Viewport {
                 |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { .. });
             ui.input(|input| self.size_lock.tick(input.time, input.events.iter().any(is_press)));
         }
-        self.lay_out(player, transport.is_playing);
+        self.lay_out(player);
         player.input.pixel_density = (ui.pixels_per_point() * self.sizing.scale).into();
         self.pointer_input.handle(ui, &response, &mut self.view, player);
         self.pointer_input.camera.apply(ui, &response, player, commands);
@@ -190,31 +190,30 @@ impl Viewport {
         response.rect
     }
 
-    /// Applies an action of the transport. A replay has the chosen shape, even after a rewind to before it was chosen.
-    pub(crate) fn play(&mut self, action: play::Action, playback: &mut Playback) {
-        if action == play::Action::Replay {
-            self.lay_out(&mut playback.player, true);
+    /// Lets a simulation take the chosen shape again, after a rewind to before that was chosen.
+    pub(crate) fn restore_shape(&mut self, player: &mut Player) {
+        let (_, fitting) = self.place(player);
+        if player.renderer.simulation_size().is_some_and(|size| !self.sizing.allows(size, fitting)) {
+            self.size_lock = SizeLock::Released;
+            self.lay_out(player);
         }
-        action.apply(playback);
     }
 
-    /// Sets the sketch's resolution, and the rectangle that its image fills. Only if it `wants_shape`, as while it plays,
-    /// does a simulation give up a size that is unlike the chosen shape.
-    fn lay_out(&mut self, player: &mut Player, wants_shape: bool) {
+    /// Where the image would lie, and its resolution, if no simulation had to keep its size.
+    fn place(&self, player: &Player) -> (Rect, [u32; 2]) {
         let output = self.output_size.map(|size| Rect::from_min_size(Pos2::ZERO, to_vec(size)));
         let usual = if self.is_beside_editor { Shape::Ratio(EXPORT_SIZE) } else { Shape::Automatic };
         let automatic = if output.is_none() { player.automatic_shape().or(usual) } else { Shape::Automatic };
-        let sizing = Sizing { shape: self.sizing.shape.or(automatic), ..self.sizing };
-        let (frame, fitting) = sizing.place(output.unwrap_or(self.view.area));
-        let simulation = player.renderer.simulation_size();
-        // A rewind brings back the size of that moment, which may be from before the shape was chosen.
-        if wants_shape && simulation.is_some_and(|size| !self.sizing.allows(size, fitting)) {
-            self.size_lock = SizeLock::Released;
-        }
-        let resolution = self.size_lock.resolution(fitting, simulation);
+        Sizing { shape: self.sizing.shape.or(automatic), ..self.sizing }.place(output.unwrap_or(self.view.area))
+    }
+
+    /// Sets the sketch's resolution, and the rectangle that its image fills.
+    fn lay_out(&mut self, player: &mut Player) {
+        let (frame, fitting) = self.place(player);
+        let resolution = self.size_lock.resolution(fitting, player.renderer.simulation_size());
         player.input.resize(resolution);
         self.view.is_size_locked = resolution != fitting;
-        self.view.frame = if resolution == fitting && output.is_none() {
+        self.view.frame = if resolution == fitting && self.output_size.is_none() {
             frame
         } else {
             letterbox(self.view.area, to_vec(resolution))
@@ -317,7 +316,8 @@ impl Viewport {
         Ok(())
     }
 
-    fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &Engine) {
+    fn resize(&mut self, sizing: Sizing, Engine { playback, project, .. }: &mut Engine) {
+        playback.note_chosen_size();
         let step_time = step_time(playback);
         if step_time.is_some() || sizing.shape != self.sizing.shape {
             self.former_sizes.push(self.sizing, step_time, project.last_user_step());
@@ -334,7 +334,10 @@ impl Viewport {
             return playback.update(None);
         }
         // A command may have restarted the sketch or chosen a resolution since the viewport was shown.
-        self.lay_out(&mut playback.player, playback.transport.is_playing);
+        if playback.transport.is_playing {
+            self.restore_shape(&mut playback.player);
+        }
+        self.lay_out(&mut playback.player);
         if self.timings.prepare(&mut playback.player) {
             playback.request_redraw();
         }

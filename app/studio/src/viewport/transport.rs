@@ -57,7 +57,7 @@ pub(super) fn show(
             speed_and_loop(ui, transport, commands);
         }
         if ui.available_width() >= SHORTEST_LINE {
-            let length = player.fixed_length();
+            let length = player.length().fixed();
             position::show(ui, transport, &mut player.input.clock, length, &cached);
         }
     });

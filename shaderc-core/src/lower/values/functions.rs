@@ -13,6 +13,9 @@ const SMOOTHSTEP: &str = "\
 let t = saturate((x - low) / select(high - low, $T(1e-30), low == high));
 return t * t * (3.0 - 2.0 * t);";
 
+/// WGSL has no constant that is NaN, so the bits are set at run time.
+const NAN_POWER: &str = "return bitcast<$T>(bitcast<$U>(pow(x, y)) | select($U(), $U(0x7fc00000u), x < $T()));";
+
 const REFRACT: &str = "\
 let k = 1.0 - eta * eta * (1.0 - n * i * n * i);
 return select(eta * i - (eta * n * i + sqrt(k)) * n, 0.0, k < 0.0);";
@@ -193,6 +196,10 @@ impl Values<'_, '_> {
         let is = |exponent: f32| exponents.is_some_and(|words| words.iter().all(|&word| word == exponent.to_bits()));
         match PRODUCTS.into_iter().find(|product| is(product.0)) {
             Some((_, stem, product)) => self.formula(stem, "x", &arguments[..1], result, product),
+            None if self.options.nan_powers => {
+                let unsigned = spelling::value(result.with_scalar(Scalar::Uint));
+                self.pass.helper("pow", "x, y", arguments, result, || NAN_POWER.replace("$U", unsigned))
+            }
             None => self.pass.native("pow", arguments, result),
         }
     }

@@ -11,15 +11,15 @@ mod texels;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Pass;
-use crate::Stage;
 use crate::fold::fold;
 use crate::ir::{Builtin, ExprId, ExprKind, FunctionId, LocalId, TypeId, rewrite_exprs};
+use crate::{Options, Stage};
 
-pub(super) fn run(pass: &mut Pass, guards_division: bool) {
+pub(super) fn run(pass: &mut Pass, options: &Options) {
     let mut comparisons = FxHashMap::default();
     pass.each_body(|pass, function, body| {
         let (stage, literals) = (pass.module.functions[function].stage, &literals::named_literals(pass.module, body));
-        let mut values = Values { pass, stage, guards_division, literals, comparisons: &mut comparisons };
+        let mut values = Values { pass, stage, options, literals, comparisons: &mut comparisons };
         rewrite_exprs(body, |id| values.lower(id));
     });
 }
@@ -27,8 +27,7 @@ pub(super) fn run(pass: &mut Pass, guards_division: bool) {
 struct Values<'a, 'b> {
     pass: &'a mut Pass<'b>,
     stage: Stage,
-    /// See [`Options::guarded_division`](crate::Options::guarded_division).
-    guards_division: bool,
+    options: &'a Options,
     literals: &'a FxHashSet<LocalId>,
     /// The function that compares two values of each struct or array type.
     comparisons: &'a mut FxHashMap<TypeId, FunctionId>,

@@ -48,7 +48,7 @@ impl Values<'_, '_> {
 
     fn may_divide_by_zero(&self, divisor: ExprId) -> bool {
         let module = &*self.pass.module;
-        has_constant_zero(module, divisor) || (self.guards_division && module.constant(divisor).is_none())
+        has_constant_zero(module, divisor) || (self.options.guarded_division && module.constant(divisor).is_none())
     }
 
     /// A float division whose result is IEEE's for a divisor of zero, even if the driver can see that zero.

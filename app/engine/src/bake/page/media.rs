@@ -248,7 +248,7 @@ impl<'a> Media<'a> {
         if BROWSER_AUDIO.contains(&files::extension(path).as_str()) {
             file = self.files.bytes(path)?;
         } else {
-            clip.write(0.0..clip.seconds(), None, Cursor::new(&mut file))
+            clip.write(0.0..clip.seconds(), 1.0, None, Cursor::new(&mut file))
                 .map_err(|error| Error::in_file(path, error))?;
         }
         self.note(path);

@@ -1,7 +1,7 @@
 //! Writes a sketch as one web page, which holds the player of `app/web` and the show that it plays.
 //!
 //! The show is the plan as data, in the form that `app/web/src/show.d.ts` describes. All that depends on GLSL or on a
-//! dialect is decided here. Only the poster needs a GPU.
+//! dialect is decided here. It needs no GPU, but then has no poster.
 
 mod bindings;
 mod bundle;
@@ -10,6 +10,7 @@ mod html;
 mod limits;
 mod media;
 mod passes;
+mod powers;
 mod timeline;
 mod webgpu;
 
@@ -29,7 +30,7 @@ use self::media::Media;
 use super::sources::Sources;
 use super::{Baked, refuse_keyframed_code};
 use crate::export::{self, Settings, Still};
-use crate::player::{Loaded, Player, Timing};
+use crate::player::{Length, Loaded, Timing};
 use crate::render::{AdapterOptions, Gpu};
 
 /// Many sketches are still dark or empty at time 0.
@@ -70,9 +71,11 @@ impl Page<'_> {
         if let Some(error) = &self.project.take_error {
             return Err(first_error(vec![error.clone()]));
         }
-        let plan = compile(self.request, files)?;
+        let gpu = Gpu::headless(self.graphics);
+        let nan_powers = gpu.clone().and_then(powers::are_nan).unwrap_or(false);
+        let plan = compile(self.request, files, nan_powers)?;
         refuse_keyframed_code(&plan, self.controls)?;
-        let adjustable = self.with_constants_as_uniforms(&plan, files);
+        let adjustable = self.with_constants_as_uniforms(&plan, files, nan_powers);
         let shaders = plan.passes().iter().flat_map(|pass| &pass.desc.shaders);
         let sources = Sources::find(self.request, shaders, files);
 
@@ -93,7 +96,7 @@ impl Page<'_> {
         warnings.extend(media.silenced_video(&plan));
         let shape = self.project.shape.or(media.footage_size(&plan).map_or(Shape::Automatic, Shape::Ratio));
         show["aspectRatio"] = json!(shape.ratio());
-        let poster = self.load().and_then(|sketch| self.poster(sketch, shape)).map_err(|error| {
+        let poster = gpu.and_then(|gpu| self.poster(gpu, shape)).map_err(|error| {
             warnings.push(Error::new(format!("the page has no poster: {}", error.message())).into_warning());
         });
         warnings.extend(poster.as_ref().ok().and_then(nan_warning));
@@ -120,13 +123,13 @@ impl Page<'_> {
             Ok(json!({
                 "pass": passes::describe_all(&sound, &controls, media)?[0],
                 "target": passes::target(&sound.targets[0]),
-                "seconds": timeline.length.unwrap_or(Player::DEFAULT_SOUND_SECONDS),
+                "seconds": timeline.length.unwrap_or(Length::OF_SOUND_SHADER),
             }))
         });
         let sound = sound.transpose()?;
-        // A sound shader's own length is arbitrary, so it ends with the keyframes and scenes, as an exported video does.
-        let ends_with_content = sound.is_some() && timeline.last_beat().is_some();
-        let length = timeline.length.or(if ends_with_content { timeline.end_of_content() } else { None });
+        // The page's player learns the length of an audio file by itself.
+        let (has_sound_shader, is_simulation) = (sound.is_some(), plan.simulation.is_some());
+        let length = Length { timeline, audio_file: None, video: None, has_sound_shader, is_simulation }.of_page();
 
         let in_frame = || plan.passes().iter().filter(|pass| pass.is_in_frame());
         let feeds_move = in_frame().flat_map(|pass| pass.feeds()).any(|feed| feed.motion() == Motion::Always);
@@ -162,6 +165,7 @@ impl Page<'_> {
             "sceneEnds": timeline::scene_ends(timeline),
             "take": timeline::take(&timeline.take, step_rate),
             "usesPointer": gestures.hover || gestures.buttons,
+            "hasBrush": plan.has_brush(),
             "usesKeyboard": gestures.keyboard,
             "usesLevels": plan.uses_audio_level(),
             "hearsAudio": self.controls.needs_audio(plan),
@@ -169,32 +173,29 @@ impl Page<'_> {
     }
 
     /// The plan that the player changes to once a viewer sets a constant. `None` if no further constant can be a uniform.
-    fn with_constants_as_uniforms(&self, plan: &Plan, files: &mut Files) -> Option<Plan> {
+    fn with_constants_as_uniforms(&self, plan: &Plan, files: &mut Files, nan_powers: bool) -> Option<Plan> {
         let wanted = Vec::from_iter(plan.constants().filter(|it| it.is_compiled_in() && !it.selects_code()));
         if wanted.is_empty() {
             return None;
         }
         let mut request = self.request.clone();
         request.overrides.constants.keyframed.extend(wanted.iter().map(|control| control.name.clone()));
-        let adjustable = compile(&request, files).ok()?;
+        let adjustable = compile(&request, files, nan_powers).ok()?;
         let is_freed = |name: &str| adjustable.control(name).is_some_and(|control| !control.is_compiled_in());
         wanted.iter().any(|control| is_freed(&control.name)).then_some(adjustable)
     }
 
-    fn load(&self) -> Result<Loaded> {
-        Loaded::build(Gpu::headless(self.graphics)?, self.request.clone()).map_err(first_error)
-    }
-
-    fn poster(&self, mut sketch: Loaded, shape: Shape) -> Result<Still> {
+    fn poster(&self, gpu: Gpu, shape: Shape) -> Result<Still> {
+        let mut sketch = Loaded::build(gpu, self.request.clone()).map_err(first_error)?;
         sketch.player.input.controls = self.controls.clone();
-        let usual = sketch.player.fixed_length().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
+        let usual = sketch.player.length().fixed().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
         let timing = Timing { start: self.options.poster_time.unwrap_or(usual), ..Timing::default() };
         let size = self.options.poster_size.unwrap_or(shape.reshape(POSTER_SIZE));
         export::draw_still(&mut sketch, Settings { size, timing, ..Settings::default() })
     }
 }
 
-/// What gives NaN here, such as `pow` of a negative number, gives a colour on some viewers' GPUs. A few such pixels go unseen.
+/// WebGPU promises nothing about NaN, so some viewers' GPUs may give a colour for it. A few such pixels go unseen.
 fn nan_warning(Still { image, nan_pixels }: &Still) -> Option<Diagnostic> {
     let percent = (100.0 * *nan_pixels as f64 / image.pixels().len() as f64).round();
     let message = format!("{percent}% of the poster's pixels are NaN, and other GPUs may show them in other colours");
@@ -202,7 +203,7 @@ fn nan_warning(Still { image, nan_pixels }: &Still) -> Option<Diagnostic> {
 }
 
 /// Compiles for browsers. Loops keep their budget, which a vertex shader has no way to report there.
-fn compile(request: &Request, files: &mut Files) -> Result<Plan> {
+fn compile(request: &Request, files: &mut Files, nan_powers: bool) -> Result<Plan> {
     let mut budget = LoopBudget::default();
     budget.turns = request.options.loop_budget;
     budget.vertex_stage_reports = false;
@@ -210,6 +211,7 @@ fn compile(request: &Request, files: &mut Files) -> Result<Plan> {
         for pass in &mut sketch.passes {
             pass.options.loop_budget = Some(budget);
             pass.options.uniform_barriers = true;
+            pass.options.nan_powers = nan_powers;
         }
     })
 }

@@ -65,6 +65,7 @@ fn describe_gestures(time: f64, Gestures { screen, pointer, keyboard }: &Gesture
         "screen": screen,
         "hover": pointer.hover,
         "drag": pointer.drag(),
+        "press": pointer.pressed_at(),
         "buttons": pointer.buttons.map(u8::from),
         "keys": Vec::from_iter(keys),
     })
