@@ -401,6 +401,9 @@ fn a_preset_is_chosen_by_the_address_or_by_a_script() {
     assert_eq!(browser.snapshot()[(0, 0)].0, GREEN);
     browser.evaluate(&format!("{PLAYER}.preset('blue')"));
     assert_eq!(browser.snapshot()[(0, 0)].0, BLUE);
+    let active =
+        format!("[...{PLAYER}.shadowRoot.querySelectorAll('.presets [aria-pressed=true]')].map(it => it.textContent)");
+    assert_eq!(browser.evaluate(&active), json!(["blue"]));
     let refusal = browser.evaluate(&format!("try {{ {PLAYER}.preset('pink') }} catch (error) {{ error.message }}"));
     assert_eq!(refusal, json!("there is no preset pink in this page"));
 }
@@ -434,7 +437,7 @@ fn a_page_has_the_power_of_a_negative_number_that_its_author_saw() {
 #[test]
 fn a_page_keeps_the_proportions_of_a_painting() {
     let values = "format = 1\n[take]\nformat = 1\nsteps = '''\nclip rate=60 start=-1\n\
-                  0..9 size=100,200 buttons=1,0,0 click=10,150 drag=10,150\n10 buttons=0,0,0\n'''";
+                  0..9 size=100,200 buttons=1,0,0 click=10,150 drag=10,150\n10..14 size=400,300 click=350,50 drag=350,50\n15 buttons=0,0,0\n'''";
     let brush = "max(texture(a, uv), step(distance(gl_FragCoord.xy, abs(iMouse.zw)) + distance(gl_FragCoord.xy, iMouse.xy), 24.))";
     let folder = Folder::with(&[
         ("p/shadepad.toml", "format = 1\npass = [{ fragment = 'a.frag' }]"),

@@ -76,6 +76,11 @@ export class Controls {
     }
   }
 
+  /** Whether applying a preset would change no value. @param {Show["presets"][number]} preset */
+  isAt(preset) {
+    return preset.controls.every(({ name, value }) => this.byName.get(name)?.value.join() === value.join());
+  }
+
   /** A control's value before modulation. @type {(control: Control, beat: number) => number[]} */
   keyed(control, beat) {
     return control.value.map((number, index) => {

@@ -21,8 +21,7 @@ function resized(gesture, screen, isLetterboxed) {
   const { hover, drag } = gesture;
   // The signs of a press say whether it is held, and zeros that there has been none.
   const [x, y] = drag[0] || drag[1] ? [place(drag[0], 0), place(drag[1], 1)] : [0, 0];
-  const press = gesture.press ?? drag.slice(2).map(Math.abs);
-  const [z, w] = press.map((value, axis) => Math.sign(drag[2 + axis] * value) * place(value, axis));
+  const [z, w] = drag.slice(2).map((value, axis) => Math.sign(value) * place(Math.abs(value), axis));
   return { ...gesture, hover: hover && [place(hover[0], 0), place(hover[1], 1)], drag: [x, y, z, w] };
 }
 

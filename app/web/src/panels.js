@@ -97,7 +97,12 @@ export function controlsPanel(player) {
       controls.applyPreset(preset.name);
       player.redraw();
     };
-    return element("button", { onclick }, preset.name);
+    const button = element("button", { onclick }, preset.name);
+    player.addEventListener("change", () => {
+      const isActive = String(controls.isAt(preset));
+      if (button.ariaPressed !== isActive) button.ariaPressed = isActive;
+    });
+    return button;
   });
   const reset = element("button", { title: "Back to the author's values" }, "Reset");
   reset.onclick = () => {

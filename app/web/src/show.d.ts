@@ -194,8 +194,6 @@ interface Gesture {
   screen: [number, number];
   hover: [number, number] | null;
   drag: [number, number, number, number];
-  /** Where a take's latest press was. That may be off its screen, which the signs of `drag` cannot tell. */
-  press?: [number, number];
   buttons: Triple;
   /** The indices of the keyboard's texels that are set. */
   keys: number[];

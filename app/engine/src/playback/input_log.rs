@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use shadepad_sketch::controls::Controls;
-use shadepad_sketch::gestures::{GestureUse, Gestures};
+use shadepad_sketch::gestures::GestureUse;
 use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Take, Tick, Timeline};
 
@@ -279,11 +279,10 @@ impl InputLog {
     }
 
     /// Gives `input` the size, the date and the values that the state had at `time`. Says whether a value was another.
-    pub(super) fn apply(&self, time: f64, plan: &Plan, gestures: &Gestures, input: &mut FrameInput) -> bool {
+    pub(super) fn apply(&self, time: f64, plan: &Plan, input: &mut FrameInput) -> bool {
         if plan.simulation.as_ref().is_some_and(|simulation| simulation.depends_on_screen) {
             input.screen = self.screens.at(time).copied().unwrap_or(input.screen);
         }
-        input.replay_gestures(gestures, plan.has_brush());
         input.date = self.dates.at(time).map_or(input.date, |at_zero| at_zero.after(input.clock.time));
         let (controls, mut has_other_values) = (&mut input.controls, false);
         controls.release_triggers();

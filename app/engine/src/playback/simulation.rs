@@ -12,7 +12,7 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::gestures::{GestureUse, Gestures};
 use shadepad_sketch::model::{Feed, StepRate};
 use shadepad_sketch::plan::{Control, LinkedPass, Plan};
-use shadepad_sketch::timeline::{Clip, TIME_EPSILON, Tick, Timeline, recordable};
+use shadepad_sketch::timeline::{Canvases, Clip, TIME_EPSILON, Tick, Timeline, recordable};
 
 use super::draw::Draw;
 use super::goal::{Approach, Goal};
@@ -65,6 +65,8 @@ pub(super) struct Simulation {
     origin: f64,
     /// The gestures before any were logged. `None` until the first frame.
     initial_gestures: Option<Gestures>,
+    /// Present if there is a brush. A canvas that is added later must not change the steps that were taken before it.
+    canvases: Option<Canvases>,
     /// The step whose result the buffers hold. `None` if they hold nothing of use.
     step: Option<SimulationStep>,
     /// The step before that.
@@ -94,8 +96,8 @@ impl Simulation {
     /// A simulation at the same step, with no log and no snapshots.
     pub(super) fn fork(&self) -> Self {
         let Self { origin, step, previous, playhead, real_time, .. } = *self;
-        let initial_gestures = self.initial_gestures.clone();
-        Self { origin, initial_gestures, step, previous, playhead, real_time, ..Self::default() }
+        let (initial_gestures, canvases) = (self.initial_gestures.clone(), self.canvases.clone());
+        Self { origin, initial_gestures, canvases, step, previous, playhead, real_time, ..Self::default() }
     }
 
     pub(super) fn origin(&self) -> f64 {
@@ -183,6 +185,7 @@ impl Simulation {
         self.log.forget_settings(plan);
         self.log.note_values(self.origin, (plan, &live.controls), |it| !it.is_camera && !it.is_trigger());
         self.log.note_screen(self.origin, plan, live.screen);
+        self.find_canvases(plan, &live.controls.timeline);
         self.invalidate_after(f64::MIN);
         (self.goal, self.run_up_controls) = (None, None);
     }
@@ -237,10 +240,15 @@ impl Simulation {
             let has_take = !context.timeline().take.is_empty();
             self.initial_gestures = Some(if has_take { Gestures::default() } else { context.live.gestures() });
         }
+        let has_new_take = change.gestures_after.is_some() && self.log.screens.entries().len() <= 1;
+        if has_new_take || self.canvases.is_some() != context.plan.has_brush() {
+            self.find_canvases(context.plan, context.timeline());
+        }
+        // A brush that rests stays at the end of its stroke, as a replay will draw that.
         if context.live.screen != before.screen
-            && let Some(stroke) = self.latest_stroke(context)
+            && let Some((_, latest)) = self.latest_on_canvas(context)
         {
-            context.live.continue_from(&stroke.letterboxed(context.live.screen));
+            context.live.continue_from(&latest.letterboxed(context.live.screen));
         }
         let goal = match (reason, self.step) {
             (FrameReason::Played, Some(step)) => self.play(step, context, interaction),
@@ -544,19 +552,20 @@ impl Simulation {
         self.end = Some(self.end.map_or(time, |end| end.max(time)));
     }
 
-    /// The current step's gestures, if a brush has been used by then.
-    fn latest_stroke(&self, context: &Context) -> Option<Gestures> {
-        let gestures = self.gestures_of(self.step.filter(|_| context.plan.has_brush())?, context);
-        let has_hovered = gestures.pointer.hover.is_some() && !context.plan.gesture_use().buttons;
-        (has_hovered || gestures.pointer.drag() != [0.0; 4]).then_some(gestures)
+    fn find_canvases(&mut self, plan: &Plan, timeline: &Timeline) {
+        self.canvases = Canvases::of(&timeline.take.overlaid(&self.log.gestures), plan);
     }
 
-    /// All strokes of a brush are logged on the screen that the first had, so that they fit together at any later size.
+    /// For a brush, the current step's gestures on the outermost canvas.
+    fn latest_on_canvas(&self, context: &Context) -> Option<(&Canvases, Gestures)> {
+        let canvases = self.canvases.as_ref()?;
+        Some((canvases, canvases.outermost(self.gestures_of(self.step?, context))))
+    }
+
     fn gestures_to_log(&self, context: &Context) -> Gestures {
-        let live = context.live.gestures();
-        match self.latest_stroke(context) {
-            Some(stroke) => live.on_canvas(stroke.screen),
-            None => live,
+        match self.latest_on_canvas(context) {
+            Some((canvases, latest)) => canvases.to_record(context.live.gestures(), &latest),
+            None => context.live.gestures(),
         }
     }
 
@@ -583,7 +592,8 @@ impl Simulation {
         if passes == Passes::Display {
             input.clock.time = goal.time;
         }
-        self.shows_earlier_values = self.log.apply(step.time(), context.plan, &gestures, &mut input);
+        self.shows_earlier_values = self.log.apply(step.time(), context.plan, &mut input);
+        input.replay_gestures(gestures, self.canvases.as_ref());
         if passes != Passes::Display {
             context.live.end_frame();
             context.live.continue_from(&input.gestures());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::gestures::{Gestures, Keyboard, Pointer};
 use shadepad_sketch::plan::Plan;
-use shadepad_sketch::timeline::Take;
+use shadepad_sketch::timeline::{Canvases, Take};
 use shaderc_core::inspect::Aim;
 
 use super::clock::Clock;
@@ -86,9 +86,11 @@ impl FrameInput {
     }
 
     /// Like [`Self::set_gestures`], for those that were recorded. The strokes of a brush keep their proportions.
-    pub fn replay_gestures(&mut self, gestures: &Gestures, has_brush: bool) {
-        let screen = self.image_size();
-        self.set_gestures(&if has_brush { gestures.letterboxed(screen) } else { gestures.clone() });
+    pub(crate) fn replay_gestures(&mut self, gestures: Gestures, canvases: Option<&Canvases>) {
+        match canvases {
+            Some(canvases) => self.set_gestures(&canvases.outermost(gestures).letterboxed(self.image_size())),
+            None => self.set_gestures(&gestures),
+        }
     }
 
     /// Gives the image another size, with the pointer over the same point of it, so that a view that was dragged stays.

@@ -8,7 +8,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::gestures::Gestures;
 use shadepad_sketch::model::{Motion, Schedule};
 use shadepad_sketch::plan::Plan;
-use shadepad_sketch::timeline::{TIME_EPSILON, Take, Tick};
+use shadepad_sketch::timeline::{Canvases, TIME_EPSILON, Take, Tick};
 
 use super::clock::{Clock, Timing};
 use super::date::Date;
@@ -26,7 +26,7 @@ pub struct Run {
     timing: Timing,
     /// `None` for a sketch without a simulation.
     step_rate: Option<f64>,
-    has_brush: bool,
+    canvases: Option<Canvases>,
     /// The input that the run was given. Its presses and triggers belong to the first step.
     gestures: Gestures,
     controls: Controls,
@@ -63,7 +63,7 @@ impl Run {
         Ok(Self {
             timing,
             step_rate,
-            has_brush: plan.has_brush(),
+            canvases: Canvases::of(&input.controls.timeline.take, &plan),
             gestures: input.gestures(),
             controls: input.controls.clone(),
             date: input.date,
@@ -243,7 +243,7 @@ impl Run {
         if !self.is_first(step) {
             input.controls.release_triggers();
         }
-        input.replay_gestures(&self.gestures_for(step, step.tick), self.has_brush);
+        input.replay_gestures(self.gestures_for(step, step.tick), self.canvases.as_ref());
         self.move_clock(sketch, step.time());
     }
 

@@ -34,7 +34,7 @@ impl Gestures {
     }
 
     /// The reverse of [`Self::letterboxed`]. A position in a margin lies outside of `canvas`.
-    pub fn on_canvas(&self, canvas: [u32; 2]) -> Self {
+    pub(crate) fn on_canvas(&self, canvas: [u32; 2]) -> Self {
         // Rounding keeps a pointer that rests from drifting as it goes there and back in each step.
         const STEPS_IN_A_PIXEL: f64 = 1024.0;
         let round = |position: f64| (position * STEPS_IN_A_PIXEL).round() / STEPS_IN_A_PIXEL;

@@ -43,11 +43,6 @@ impl Pointer {
         }
     }
 
-    /// Where the left button last went down.
-    pub fn pressed_at(&self) -> [f64; 2] {
-        self.pressed_at
-    }
-
     pub fn move_to(&mut self, position: [f64; 2]) {
         self.hover = Some(position);
         if self.buttons[0] {

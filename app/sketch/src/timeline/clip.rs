@@ -140,6 +140,11 @@ impl Clip {
         gestures
     }
 
+    /// The gestures after each change that was more than a move of the pointer.
+    pub(super) fn states(&self) -> &[Gestures] {
+        self.changes.states()
+    }
+
     pub fn first_gestures(&self) -> Gestures {
         self.changes.in_step(0)
     }

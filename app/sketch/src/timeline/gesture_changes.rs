@@ -37,6 +37,10 @@ impl GestureChanges {
         self.changes.push(change);
     }
 
+    pub(super) fn states(&self) -> &[Gestures] {
+        &self.states
+    }
+
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.states[..]) + size_of_val(&self.changes[..])
     }

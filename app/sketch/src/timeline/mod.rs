@@ -3,6 +3,7 @@
 //!
 //! Keyframes and spans are in beats, so that they move with the music when the tempo is corrected. A take is in seconds.
 
+mod canvases;
 mod clip;
 mod cue;
 mod easing;
@@ -25,6 +26,7 @@ use std::path::PathBuf;
 
 use shaderc_core::reflect::Scalar;
 
+pub use self::canvases::Canvases;
 pub use self::clip::Clip;
 pub use self::cue::{Cue, Cues};
 pub use self::easing::Easing;

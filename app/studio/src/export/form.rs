@@ -51,8 +51,9 @@ pub(super) struct Form {
     pub choices: Choices,
     /// The timeline that the range was last fitted to.
     timeline: Arc<Timeline>,
-    /// It starts at the playback's whenever the dialog opens.
-    pub speed: f64,
+    speed: f64,
+    /// The playback's speed when the dialog was last opened.
+    playback_speed: f64,
     pub page: PageOptions,
     /// Baked when they are first shown.
     pub shadertoy_tabs: Option<Result<ShadertoyTabs>>,
@@ -71,6 +72,7 @@ impl Form {
             choices: last.unwrap_or_default().fitted_to(&playback.player),
             timeline: Arc::default(),
             speed: 1.0,
+            playback_speed: 1.0,
             page: PageOptions::default(),
             shadertoy_tabs: None,
         }
@@ -96,6 +98,13 @@ impl Form {
             self.choices.range = usual;
         }
         self.refusal = None;
+    }
+
+    /// Takes the playback's speed if that is new. Otherwise a speed that was typed stays.
+    pub(super) fn adopt_speed(&mut self, speed: f64) {
+        if std::mem::replace(&mut self.playback_speed, speed) != speed {
+            self.speed = speed;
+        }
     }
 
     pub(super) fn file(&self) -> PathBuf {

@@ -69,7 +69,7 @@ impl Exporter {
         form.renew_suggestion(sketch);
         form.choices.adopt_shape(shape);
         form.reset_range(playback);
-        form.speed = playback.transport.speed;
+        form.adopt_speed(playback.transport.speed);
         form.shadertoy_tabs = None;
         self.is_asking = true;
     }

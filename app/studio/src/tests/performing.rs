@@ -238,6 +238,8 @@ fn while_a_part_loops_the_export_dialog_offers_that_and_the_whole() {
     fixture.press(CTRL, Key::M);
     fixture.says("480 frames, 8.00 s");
     fixture.click("Normal");
+    fixture.click("Cancel");
+    fixture.press(CTRL, Key::M);
     fixture.says("120 frames");
     fixture.click("All");
     fixture.says("480 frames");

@@ -378,12 +378,20 @@ fn a_replay_in_other_proportions_keeps_the_shape_of_a_brushs_strokes() {
     fixture.press(Modifiers::ALT, Key::P);
     assert_eq!(painted(&mut fixture), (12, [29, 13]));
 
-    // A stroke in the margin of one shape stays beside the first in the next.
+    // A stroke in the margin of one shape is kept in the next, and stays beside the first.
     fixture.studio_mut().session.engine.playback.player.input.pointer.press([30.0, 35.0]);
     fixture.rest();
     fixture.studio_mut().session.engine.playback.player.input.pointer.buttons[0] = false;
-    fixture.command(Command::Viewport(viewport::Action::Shape(Shape::Fixed([80, 160]))));
+    fixture.command(Command::Viewport(viewport::Action::Shape(Shape::Fixed([160, 80]))));
     fixture.rest();
     fixture.press(Modifiers::ALT, Key::P);
-    assert_eq!(painted(&mut fixture), (24, [59, 48]));
+    assert_eq!(painted(&mut fixture), (24, [99, 8]));
+    let shown = fixture.studio().session.engine.playback.player.read_frame().unwrap();
+
+    fixture.press(Modifiers::ALT, Key::J);
+    let mut fixture = fixture.reopen("shadepad.toml");
+    fixture.pause();
+    fixture.set_number("Time", 5.0);
+    fixture.rest();
+    assert!(fixture.studio().session.engine.playback.player.read_frame().unwrap() == shown);
 }

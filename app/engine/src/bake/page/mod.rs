@@ -163,7 +163,7 @@ impl Page<'_> {
             "tempo": { "bpm": timeline.tempo.bpm, "firstBeat": timeline.tempo.first_beat },
             "length": length,
             "sceneEnds": timeline::scene_ends(timeline),
-            "take": timeline::take(&timeline.take, step_rate),
+            "take": timeline::take(&timeline.take, plan, step_rate),
             "usesPointer": gestures.hover || gestures.buttons,
             "hasBrush": plan.has_brush(),
             "usesKeyboard": gestures.keyboard,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use shadepad_sketch::gestures::Gestures;
 use shadepad_sketch::plan::{LinkedPass, Plan};
-use shadepad_sketch::timeline::{Segment, Take, Tick, Timeline};
+use shadepad_sketch::timeline::{Canvases, Segment, Take, Tick, Timeline};
 use wgpu::TextureSampleType;
 
 use crate::player::{Script, Timing};
@@ -37,7 +37,7 @@ pub(super) fn scene_ends(timeline: &Timeline) -> Vec<f64> {
 }
 
 /// Plays the take as `render` does, and notes each change. `step_rate` is that of a simulation.
-pub(super) fn take(take: &Take, step_rate: Option<f64>) -> Value {
+pub(super) fn take(take: &Take, plan: &Plan, step_rate: Option<f64>) -> Value {
     let (rate, none) = (step_rate.unwrap_or(Timing::default().fps), Take::default());
     let script = Script { takes: [&none, if step_rate.is_some() { take } else { &none }], rate, origin: 0.0 };
     // The step after the end lets go of what is held.
@@ -45,10 +45,13 @@ pub(super) fn take(take: &Take, step_rate: Option<f64>) -> Value {
     let steps = std::iter::successors(Some(script.step_after(None)), |&step| Some(script.step_after(Some(step))));
     let ticks = Vec::from_iter(steps.map(|step| step.tick).take_while(|tick| tick.time <= end));
 
-    let (mut changes, mut latest) = (Vec::new(), None);
+    let (canvases, mut changes, mut latest) = (Canvases::of(take, plan), Vec::new(), None);
     for &tick in &ticks {
         let gestures = if step_rate.is_some() { take.gestures(tick) } else { take.held_gestures(tick) };
-        let gestures = gestures.unwrap_or_default();
+        let mut gestures = gestures.unwrap_or_default();
+        if let Some(canvases) = &canvases {
+            gestures = canvases.outermost(gestures);
+        }
         if latest.as_ref() != Some(&gestures) {
             changes.push(describe_gestures(tick.time, latest.insert(gestures)));
         }
@@ -65,7 +68,6 @@ fn describe_gestures(time: f64, Gestures { screen, pointer, keyboard }: &Gesture
         "screen": screen,
         "hover": pointer.hover,
         "drag": pointer.drag(),
-        "press": pointer.pressed_at(),
         "buttons": pointer.buttons.map(u8::from),
         "keys": Vec::from_iter(keys),
     })
