@@ -15,7 +15,7 @@ use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::{self, Edit, EditSource, Look, Preset, Project};
 use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
-use shadepad_sketch::timeline::{Take, Tempo, Tracks};
+use shadepad_sketch::timeline::{Modulation, Take, Tempo, Tracks};
 use shadepad_sketch::values::{self, Assignment};
 use shaderc_core::Diagnostic;
 
@@ -198,6 +198,9 @@ impl Engine {
         {
             edit = cued;
         }
+        if let (Edit::Modulate(name, modulator), Some(beat)) = (&edit, self.beat_within_cues()) {
+            edit = Edit::ModulateCued(name.clone(), *modulator, beat);
+        }
         self.overlay.prepare_for(&edit, self.project.data());
         let (time, controls) = (self.playback.player.input.clock.time, &mut self.playback.player.input.controls);
         let overrides = &mut self.sketch.request.overrides;
@@ -231,14 +234,24 @@ impl Engine {
         result
     }
 
+    /// The playhead's beat, if recorded cues are playing.
+    fn beat_within_cues(&self) -> Option<f64> {
+        let are_playing = self.project.data().timeline.has_cues() && !self.overlay.overrides_cues;
+        are_playing.then(|| self.controls().timeline.tempo.beat(self.playback.player.input.clock.time))
+    }
+
+    /// The modulators of the look that is shown.
+    pub fn shown_modulation(&self) -> &Modulation {
+        let data = self.project.data();
+        let cued = self.beat_within_cues().and_then(|beat| data.look_cued_at(beat));
+        cued.map_or(&data.timeline.modulation, |look| &look.modulation)
+    }
+
     /// While cues play, the saved values are not the ones that are shown. This returns the edit that saves the shown ones as
     /// a preset. If that is the one which is cued, what has been set within it is no longer an override or an adjustment.
     fn prepare_to_save_cued_look(&mut self, name: &str) -> Option<Edit> {
+        let beat = self.beat_within_cues()?;
         let (plan, data, input) = (self.sketch.plan.as_ref()?, self.project.data(), &mut self.playback.player.input);
-        if !data.timeline.has_cues() || self.overlay.overrides_cues {
-            return None;
-        }
-        let beat = input.controls.timeline.tempo.beat(input.clock.time);
         let is_cued_at =
             |beat| data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
         let mut look = Look { values: data.values.clone(), beat: Some(beat), own_controls: Vec::new() };
@@ -339,7 +352,7 @@ impl Engine {
     /// Whether a preset is the look that is shown: by the cues while those play, and otherwise by the saved values.
     pub fn shows_preset(&self, preset: &Preset) -> bool {
         let (Some(plan), data) = (&self.sketch.plan, self.project.data()) else { return false };
-        if !data.timeline.has_cues() || self.overlay.overrides_cues {
+        if self.beat_within_cues().is_none() {
             return data.is_at(preset, plan);
         }
         let values = data.adjusted(preset.values.clone(), plan);
@@ -355,7 +368,7 @@ impl Engine {
     /// Replaces the modulator that has this name with keyframes for its `control`.
     pub fn turn_modulation_into_keyframes(&mut self, control: &str, name: &str) -> Result<()> {
         let control = self.sketch.plan.as_ref().and_then(|plan| plan.control(control));
-        let Some((control, &modulator)) = control.zip(self.project.data().timeline.modulation.get(name)) else {
+        let Some((control, &modulator)) = control.zip(self.shown_modulation().get(name)) else {
             return Ok(());
         };
         let tracks = modulation_curves::sample(&mut self.playback.player, control, (name, modulator))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::timeline::modulation::AUDIO_RATE;
-use shadepad_sketch::timeline::{Easing, Keyframe, Modulator, Timeline, Track, Tracks, track_name};
+use shadepad_sketch::timeline::{Easing, Keyframe, Modulation, Modulator, Timeline, Track, Tracks, track_name};
 
 use super::player::Player;
 use crate::audio::{Analyser, Signal};
@@ -19,24 +19,24 @@ const TOLERANCE: f64 = 0.01;
 /// The tracks that give a control the values that it has with the modulator of this name, over the sketch's length.
 pub(crate) fn sample(player: &mut Player, control: &Control, (name, modulator): (&str, Modulator)) -> Result<Tracks> {
     let played = Arc::clone(&player.input.controls.timeline);
-    let length = player
-        .length()
-        .fixed()
-        .unwrap_or(player.length().of_content().unwrap_or(0.0).max(played.tempo.seconds(DEFAULT_BEATS)));
+    let length = player.length();
+    let length = length.fixed().unwrap_or(length.of_content().unwrap_or(0.0).max(played.tempo.seconds(DEFAULT_BEATS)));
     if length > LONGEST_SECONDS {
         return Err(Error::new(format!("at most {LONGEST_SECONDS} seconds of modulation can become keyframes")));
     }
+    // Cues may bring the modulator for a part of the time only.
+    let alone = |layer: &Modulation| Modulation::from_iter(layer.get(name).map(|modulator| (name.into(), *modulator)));
+    let timeline = Timeline {
+        modulation: alone(&played.modulation),
+        cued_modulation: played.cued_modulation.iter().map(|(layer, weight)| (alone(layer), weight.clone())).collect(),
+        ..Timeline::clone(&played)
+    };
     let mut analyser = None;
-    if modulator.source.is_audio() {
+    if timeline.all_modulators().any(|(_, modulator)| modulator.source.is_audio()) {
         let clip = player.complete_soundtrack(0.0..length)?;
         let clip = clip.ok_or_else(|| Error::new("modulation by audio needs a soundtrack to become keyframes"))?;
         analyser = Some(Analyser::new(Signal::Clip(clip)));
     }
-    let timeline = Timeline {
-        modulation: [(name.into(), modulator)].into(),
-        cued_modulation: Vec::new(),
-        ..Timeline::clone(&played)
-    };
     // A number with a modulator of its own does not follow that of its control.
     let follows = |&index: &usize| {
         let own = track_name(control, index);

@@ -63,14 +63,13 @@ impl Recorder {
             return None;
         }
         let (played, mut keyed) = (data.played_timeline(plan), data.timeline.clone());
-        for (index, &value) in data.values.get(control).iter().enumerate() {
+        data.cues_as_keyframes(control, plan).add_to(&mut keyed.tracks);
+        let shown = played.animate(control, data.values.get(control), played.tempo.seconds(beat));
+        for (index, &value) in shown.as_deref().unwrap_or(data.values.get(control)).iter().enumerate() {
+            // The curve has to hold its value up to the move, or to the next cue.
             let track = keyed.tracks.entry(played.name_of(control, index)).or_default();
-            match played.track(control, index) {
-                // The curve of cues begins before the timeline does.
-                Some(cued) => track
-                    .replace([0.0; 2], cued.keyframes().iter().map(|it| Keyframe { beat: it.beat.max(0.0), ..*it })),
-                None => track.set(Keyframe::new(beat, value, Easing::Step)),
-            }
+            let last = track.keyframes().last().copied().unwrap_or(Keyframe::new(beat, value, Easing::Step));
+            track.set(Keyframe { easing: Easing::Step, ..last });
         }
         edit_between(&data.timeline, &keyed)
     }

@@ -14,7 +14,7 @@ use crate::midi;
 use crate::model::Wiring;
 use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
-use crate::timeline::{Cue, Modulation, Modulator, Timeline, modulation};
+use crate::timeline::{Cue, Easing, Keyframe, Modulation, Modulator, Selection, Timeline, Track, modulation};
 use crate::values::{self, Assignment, Values};
 use crate::variation;
 
@@ -128,8 +128,31 @@ impl ProjectData {
 
     /// The preset of the last cue up to `beat`, or else the opening.
     pub fn look_cued_at(&self, beat: f64) -> Option<&Preset> {
-        let earlier = self.timeline.cues.up_to(beat).iter().rev();
-        earlier.filter_map(|cue| self.presets.get(&cue.preset)).chain(&self.opening).next()
+        self.preset_cued_at(beat).map_or(self.opening.as_ref(), |name| self.presets.get(name))
+    }
+
+    fn preset_cued_at(&self, beat: f64) -> Option<&String> {
+        self.timeline.cues.up_to(beat).iter().map(|cue| &cue.preset).rfind(|name| self.presets.contains_key(*name))
+    }
+
+    /// The curves that cues give a control, as keyframes of its own. Empty unless cues change it.
+    pub fn cues_as_keyframes(&self, control: &Control, plan: &Plan) -> Selection {
+        let mut keyframes = Selection::default();
+        if !self.timeline.has_cues() || self.timeline.has_keyframes(control) {
+            return keyframes;
+        }
+        let played = self.played_timeline(plan);
+        for index in 0..control.default.len() {
+            let Some([earlier @ .., last]) = played.track(control, index).map(Track::keyframes) else { continue };
+            if !earlier.is_empty() {
+                // A keyframe that is added later takes the easing of the last, and should not jump as a cue does.
+                let all = earlier.iter().copied().chain([Keyframe { easing: Easing::default_for(control), ..*last }]);
+                // The curve of cues begins before the timeline does.
+                let track = Track::from_iter(all.map(|it| Keyframe { beat: it.beat.max(0.0), ..it }));
+                keyframes.add(&played.name_of(control, index), track.keyframes().iter().copied());
+            }
+        }
+        keyframes
     }
 
     /// `fraction` runs from 0 at `from` to 1 at `to`.
@@ -183,19 +206,47 @@ impl ProjectData {
         self.adjustments.reset_all(plan);
     }
 
-    /// Sets or removes a modulator, in the opening too, as that would hide it.
-    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>) {
-        let opening = self.opening.as_mut().map(|opening| &mut opening.modulation);
-        for modulation in opening.into_iter().chain([&mut self.timeline.modulation]) {
-            match modulator {
-                Some(modulator) => modulation.insert(name.into(), modulator),
-                None => modulation.remove(name),
-            };
+    /// Sets or removes a modulator. While cues play, at `beat`, that is for all their looks if those agree on it, and
+    /// otherwise for the one that is cued.
+    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>, beat: Option<f64>) {
+        let set = |modulation: &mut Modulation| match modulator {
+            Some(modulator) => _ = modulation.insert(name.into(), modulator),
+            None => _ = modulation.remove(name),
+        };
+        let Some(beat) = beat else { return set(&mut self.timeline.modulation) };
+        let cued = self.preset_cued_at(beat).cloned();
+        let mut looks = self.cued_modulations_mut();
+        let is_steady = looks.array_windows().all(|[(_, a), (_, b)]| a.get(name) == b.get(name));
+        for (preset, modulation) in &mut looks {
+            if is_steady || *preset == cued.as_ref() {
+                set(modulation);
+            }
         }
     }
 
-    pub(super) fn remove_cue(&mut self, beat: f64) {
-        self.timeline.cues.remove(beat);
+    /// Removes a modulator from the current look and from all that cues play.
+    pub(super) fn remove_modulator(&mut self, name: &str) {
+        self.timeline.modulation.remove(name);
+        for (_, modulation) in self.cued_modulations_mut() {
+            modulation.remove(name);
+        }
+    }
+
+    /// The modulation of the opening, and of each preset that is cued, with its name.
+    fn cued_modulations_mut(&mut self) -> Vec<(Option<&String>, &mut Modulation)> {
+        let Timeline { cues, modulation, .. } = &mut self.timeline;
+        let opening = self.opening.as_mut().map_or(modulation, |opening| &mut opening.modulation);
+        let presets = self.presets.iter_mut().filter(|(name, _)| cues.all().iter().any(|cue| cue.preset == **name));
+        [(None, opening)]
+            .into_iter()
+            .chain(presets.map(|(name, preset)| (Some(name), &mut preset.modulation)))
+            .collect()
+    }
+
+    pub(super) fn remove_cues(&mut self, beats: &[f64]) {
+        for &beat in beats {
+            self.timeline.cues.remove(beat);
+        }
         self.forget_opening_without_cues();
     }
 

@@ -69,6 +69,8 @@ pub enum Edit {
     RemoveCues(Vec<f64>),
     /// Sets or removes the modulator of a control, or of the number that has this track name.
     Modulate(String, Option<Modulator>),
+    /// The same while cues play, with the playhead at this beat.
+    ModulateCued(String, Option<Modulator>, f64),
     /// Removes the modulator of this name, and puts these tracks in the place of any that have their names.
     ReplaceModulator(String, Tracks),
     /// Removes some keyframes, and then adds others, which replace any at their beats.
@@ -126,6 +128,7 @@ impl Edit {
                 | Self::BlendPresets { .. }
                 | Self::FadeToPreset { .. }
                 | Self::Modulate(_, Some(_))
+                | Self::ModulateCued(_, Some(_), _)
                 | Self::Keyframes { .. }
                 | Self::Spans { .. }
                 | Self::SetStepRate(_)
@@ -175,14 +178,11 @@ impl Edit {
             }
             Self::AddCue(cue) => data.add_cue(cue),
             Self::MoveCue(beats) => data.timeline.cues.shift(beats),
-            Self::RemoveCues(beats) => {
-                for beat in beats {
-                    data.remove_cue(beat);
-                }
-            }
-            Self::Modulate(name, modulator) => data.modulate(&name, modulator),
+            Self::RemoveCues(beats) => data.remove_cues(&beats),
+            Self::Modulate(name, modulator) => data.modulate(&name, modulator, None),
+            Self::ModulateCued(name, modulator, beat) => data.modulate(&name, modulator, Some(beat)),
             Self::ReplaceModulator(name, tracks) => {
-                data.modulate(&name, None);
+                data.remove_modulator(&name);
                 data.timeline.tracks.extend(tracks);
             }
             Self::Keyframes { remove, add } => {

@@ -141,9 +141,11 @@ impl Presets {
     fn show_blend(&mut self, ui: &mut Ui, names: &[&String]) -> Option<Edit> {
         let width = ((ui.available_width() - GAP) / 2.0).floor();
         ui.horizontal_top(|ui| {
-            for (index, end) in self.ends.iter_mut().enumerate() {
+            for index in 0..2 {
+                let other = self.ends[1 - index].clone();
+                let end = &mut self.ends[index];
                 if !names.contains(&&*end) {
-                    end.clone_from(names[index]);
+                    end.clone_from(if *names[index] == other { names[1 - index] } else { names[index] });
                 }
                 let menu = ComboBox::from_id_salt(("blend", index)).selected_text(end.as_str()).width(width).truncate();
                 ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| {

@@ -9,11 +9,12 @@ use egui_kittest::kittest::Queryable;
 use rosc::{OscMessage, OscPacket, OscType};
 use shadepad_engine::explore::Preview;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::Tempo;
+use shadepad_sketch::timeline::modulation::{Period, Source};
+use shadepad_sketch::timeline::{Modulator, Tempo};
 use shadepad_sketch::values::Assignment;
 
 use super::{BLUE, Fixture, GREEN, PLAIN, RED, SPOT, VALUES, shader};
-use crate::command::{CTRL, Command};
+use crate::command::{CTRL, Command, timeline};
 
 const PRESETS: &str = "format = 1\n[presets.a.values]\nred = 1\n[presets.b.values]\ngreen = 1\n";
 
@@ -186,6 +187,55 @@ fn leaving_asks_about_a_look_that_cues_would_replace_and_saves_it_as_a_preset() 
         fixture.wait("the end", |fixture| fixture.studio().is_quitting);
         let kept = "[presets.\"Kept 1\".values]\ngreen = 0.5\nred = 1";
         assert_eq!(fixture.read(VALUES).contains(kept), is_changed, "{}", fixture.read(VALUES));
+    }
+}
+
+#[test]
+fn a_modulator_is_for_all_cued_looks_unless_they_differ_in_it() {
+    let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    let modulate = |fixture: &mut Fixture, depth| {
+        let modulator = Modulator { depth, period: Period::Beats(64.0), ..Modulator::new(Source::Square) };
+        fixture.command(Command::Edit(Edit::Modulate("blue".into(), Some(modulator))));
+    };
+    let has_blues = |fixture: &mut Fixture, [opening, a, b]: [f32; 3]| {
+        for (time, color) in [(1.0, [0.0, 0.0, opening, 1.0]), (5.0, [0.0, 1.0, b, 1.0]), (3.0, [1.0, 0.0, a, 1.0])] {
+            fixture.set_number("Time", time);
+            fixture.shows(color);
+        }
+    };
+    fixture.set_number("Time", 3.0);
+    modulate(&mut fixture, 0.5);
+    has_blues(&mut fixture, [0.5; 3]);
+
+    fixture.command(Command::Edit(Edit::ApplyPreset("b".into())));
+    modulate(&mut fixture, 0.25);
+    fixture.command(Command::Edit(Edit::SavePreset("b".into())));
+    fixture.click("Resume the cues");
+    fixture.click("Stop modulating blue");
+    has_blues(&mut fixture, [0.5, 0.0, 0.25]);
+    assert!(fixture.query_by_label("Modulation of blue").is_none());
+
+    fixture.set_number("Time", 5.0);
+    fixture.command(Command::Timeline(timeline::Action::KeyModulation { control: "blue".into(), name: "blue".into() }));
+    has_blues(&mut fixture, [0.5, 0.0, 0.25]);
+    assert!(!fixture.read(VALUES).contains("square"));
+}
+
+#[test]
+fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
+    let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    for (time, green) in [(7.0, 0.0), (6.0, 1.0)] {
+        fixture.set_number("Time", time);
+        fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "green".into(), values: vec![green] })));
+        fixture.click("Add a keyframe to green");
+    }
+    for (time, color) in [(3.0, RED), (5.0, GREEN), (6.5, [0.0, 0.5, 0.0, 1.0])] {
+        fixture.set_number("Time", time);
+        fixture.shows(color);
     }
 }
 

@@ -316,10 +316,13 @@ impl TimelinePanel {
         let Some(control) = plan.control(name) else { return Ok(()) };
         let beat = self.cursor(model.playback);
         let new = keyframes_at(beat, control, model.controls(), timeline);
+        // A control with keyframes ignores cues, so its first one brings along what those did to it.
+        let cued = engine.project.data().cues_as_keyframes(control, plan);
         self.layout.open |= timeline.tracks.is_empty();
         (self.spans.selected, self.take.selected) = (None, None);
         self.keyframes.active_track = None;
         self.keyframes.track_to_reveal = Some(timeline.name_of(control, 0));
+        engine.apply(Edit::Keyframes { remove: Selection::default(), add: cued })?;
         engine.apply(self.keyframes.insert(new))?;
         engine.release_override(Some(name));
         // Unless the playhead snaps to the keyframe too, the frame would not show the value that was just set.
