@@ -409,6 +409,20 @@ fn a_preset_is_chosen_by_the_address_or_by_a_script() {
 }
 
 #[test]
+fn a_preset_takes_the_place_of_cues_and_not_of_keyframes() {
+    let values = "format = 1\npresets = { a.values.red = 1, b.values.green = 1 }\n\
+                  timeline = { cues = [[0, 'a'], [8, 'b']], tracks.blue = [[0, 1]] }";
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", values)]);
+    bake(&folder, "a.frag");
+    let mut browser = Browser::start(&folder);
+    browser.open(&folder.path("page.html"), "size=16x9&paused&time=1");
+    assert_eq!(browser.snapshot()[(0, 0)].0, [255, 0, 255, 255]);
+    browser.evaluate(&format!("{PLAYER}.preset('b')"));
+    assert_eq!(browser.snapshot()[(0, 0)].0, [0, 255, 255, 255]);
+}
+
+#[test]
 fn nan_pixels_are_reported_as_other_gpus_may_show_them_differently() {
     let code = shader("uniform float edge = 0.25;", "0, pow(uv.x - edge, 2.2), 0, 1");
     let folder = Folder::with(&[("a.frag", &code)]);

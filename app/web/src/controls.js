@@ -68,17 +68,25 @@ export class Controls {
   applyPreset(presetName) {
     const preset = this.presets.find((it) => it.name === presetName);
     if (!preset) throw new RangeError(`there is no preset ${presetName} in this page`);
-    for (const { name, value, modulators } of preset.controls) {
+    for (const { name, value, modulators, isCued } of preset.controls) {
       const control = this.byName.get(name);
-      const tracks = control?.tracks;
+      const tracks = isCued ? [] : control?.tracks;
       this.set(name, value);
       if (control) Object.assign(control, { tracks, modulators });
     }
   }
 
-  /** Whether applying a preset would change no value. @param {Show["presets"][number]} preset */
-  isAt(preset) {
-    return preset.controls.every(({ name, value }) => this.byName.get(name)?.value.join() === value.join());
+  /**
+   * Whether applying a preset would change no value that is seen.
+   * @param {Preset} preset
+   * @param {number} beat
+   */
+  isAt(preset, beat) {
+    return preset.controls.every(({ name, value, isCued }) => {
+      const control = this.byName.get(name);
+      if (!control || (control.tracks.some(Boolean) && !isCued)) return true;
+      return this.keyed(control, beat).join() === value.join();
+    });
   }
 
   /** A control's value before modulation. @type {(control: Control, beat: number) => number[]} */

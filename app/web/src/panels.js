@@ -99,7 +99,7 @@ export function controlsPanel(player) {
     };
     const button = element("button", { onclick }, preset.name);
     player.addEventListener("change", () => {
-      const isActive = String(controls.isAt(preset));
+      const isActive = String(controls.isAt(preset, renderer.beat(player.time)));
       if (button.ariaPressed !== isActive) button.ariaPressed = isActive;
     });
     return button;

@@ -60,7 +60,8 @@ interface Control {
 
 interface Preset {
   name: string;
-  controls: { name: string; value: number[]; modulators: Modulator[][] }[];
+  /** A control that `isCued` has its tracks from cues, which a preset replaces. */
+  controls: { name: string; value: number[]; modulators: Modulator[][]; isCued: boolean }[];
 }
 
 interface TargetDesc {

@@ -194,14 +194,15 @@ impl Engine {
             self.apply_from(keyframes, source)?;
         }
         if let Edit::SavePreset(name) = &edit
-            && let Some(cued) = self.prepare_to_save_cued_look(name)
+            && let Some(look) = self.prepare_to_save_look(name)
         {
-            edit = cued;
+            edit = Edit::SaveLook(name.clone(), look);
         }
         if let (Edit::Modulate(name, modulator), Some(beat)) = (&edit, self.beat_within_cues()) {
             edit = Edit::ModulateCued(name.clone(), *modulator, beat);
         }
         self.overlay.prepare_for(&edit, self.project.data());
+        let keyed_values = self.keyed_values_before(&edit);
         let (time, controls) = (self.playback.player.input.clock.time, &mut self.playback.player.input.controls);
         let overrides = &mut self.sketch.request.overrides;
         let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
@@ -223,7 +224,8 @@ impl Engine {
         }
         let replaces_argument = (&overrides.textures, &overrides.soundtrack) != (&arguments.0, &arguments.1);
         let step_before = self.project.last_step();
-        let result = self.project.apply_from(edit, source);
+        let result =
+            self.project.apply_from(edit, source).and_then(|()| self.keep_unkeyed_values(keyed_values, source));
         if replaces_argument {
             if self.project.last_step() != step_before {
                 self.other_arguments.insert(self.project.last_step(), arguments);
@@ -247,24 +249,49 @@ impl Engine {
         cued.map_or(&data.timeline.modulation, |look| &look.modulation)
     }
 
-    /// While cues play, the saved values are not the ones that are shown. This returns the edit that saves the shown ones as
-    /// a preset. If that is the one which is cued, what has been set within it is no longer an override or an adjustment.
-    fn prepare_to_save_cued_look(&mut self, name: &str) -> Option<Edit> {
-        let beat = self.beat_within_cues()?;
-        let (plan, data, input) = (self.sketch.plan.as_ref()?, self.project.data(), &mut self.playback.player.input);
+    /// The look that is shown, which keyframes and cues make another than that of the saved values. If the preset of this
+    /// name is the one which is cued, what has been set within it is no longer an override or an adjustment.
+    fn prepare_to_save_look(&mut self, name: &str) -> Option<Look> {
+        let (plan, data, beat) = (self.sketch.plan.as_ref()?, self.project.data(), self.beat_within_cues());
+        let controls = &mut self.playback.player.input.controls;
         let is_cued_at =
             |beat| data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
-        let mut look = Look { values: data.values.clone(), beat: Some(beat), own_controls: Vec::new() };
-        for control in plan.settings().filter(|control| !data.timeline.has_keyframes(control)) {
-            look.values.set(control, input.controls.value(control).into());
-            if is_cued_at(beat) {
-                input.controls.overridden.remove(&control.name);
+        let mut look = Look { values: data.values.clone(), beat, own_controls: Vec::new() };
+        for control in plan.settings() {
+            if controls.follows_keyframes(control) {
+                look.values.set(control, controls.value(control).into());
+            }
+            if beat.is_some_and(is_cued_at) && !data.timeline.has_keyframes(control) {
+                controls.overridden.remove(&control.name);
                 if self.set_at_beat.get(&control.name).is_some_and(|&then| is_cued_at(then)) {
                     look.own_controls.push(control.name.clone());
                 }
             }
         }
-        Some(Edit::SaveLook(name.into(), look))
+        Some(look)
+    }
+
+    /// If `edit` may remove a control's last keyframe: each keyframed control, with the value that it shows.
+    fn keyed_values_before(&self, edit: &Edit) -> Vec<Assignment> {
+        let (Some(plan), Edit::Keyframes { .. } | Edit::DeleteTrack(_)) = (&self.sketch.plan, edit) else {
+            return Vec::new();
+        };
+        let keyed = plan.settings().filter(|control| self.project.data().timeline.has_keyframes(control));
+        keyed
+            .map(|control| Assignment { name: control.name.clone(), values: self.controls().value(control).into() })
+            .collect()
+    }
+
+    /// A control that has lost its keyframes stays as it was shown, and not as it was last set, unless cues take over.
+    fn keep_unkeyed_values(&mut self, before: Vec<Assignment>, source: EditSource) -> Result<()> {
+        for assignment in before {
+            let (control, timeline) =
+                (self.sketch.plan.as_ref().and_then(|it| it.control(&assignment.name)), &self.project.data().timeline);
+            if control.is_some_and(|control| !timeline.has_keyframes(control)) && !timeline.has_cues() {
+                self.project.apply_from(Edit::SetValue(assignment), source)?;
+            }
+        }
+        Ok(())
     }
 
     /// The keyframes that a recording needs before `edit`, if that mixes cues with moves of controls.
@@ -319,9 +346,11 @@ impl Engine {
         }
     }
 
-    /// The controls that the user has set in spite of their keyframes, each with the beat at which that was.
+    /// The controls that the user has set in spite of their keyframes, each with the beat at which that was. Those that belong
+    /// to a painting are left out.
     pub fn overridden_keyframes(&self) -> impl Iterator<Item = (&Control, f64)> {
-        self.overridden_by_user().filter(|(control, _)| self.project.data().timeline.has_keyframes(control))
+        let is_keyed = |control: &Control| self.project.data().timeline.has_keyframes(control);
+        self.overridden_by_user().filter(move |(it, _)| is_keyed(it) && !self.playback.is_painted_with(&it.name))
     }
 
     /// Whether the user has set a look that no preset has, and that the cues will hide when they next play.
@@ -358,6 +387,15 @@ impl Engine {
         let values = data.adjusted(preset.values.clone(), plan);
         let mut cued = plan.settings().filter(|control| !control.is_camera && !data.timeline.has_keyframes(control));
         cued.all(|control| control.is_same(values.get(control), self.controls().value(control)))
+    }
+
+    /// The name of the preset that is shown, unless cues show one after another.
+    pub fn steady_preset(&self) -> Option<&String> {
+        let data = self.project.data();
+        if data.timeline.has_cues() {
+            return None;
+        }
+        data.presets.iter().find(|(_, preset)| self.shows_preset(preset)).map(|(name, _)| name)
     }
 
     /// Whether recorded cues are not playing, because a preset has been applied by hand.

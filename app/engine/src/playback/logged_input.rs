@@ -71,7 +71,7 @@ impl<'a> LoggedInput<'a> {
 
     /// A simulation's log spans its whole run. There, moves of a control that only changes the display count as tuning,
     /// and are left out.
-    fn moved_controls(self) -> impl Iterator<Item = &'a Control> {
+    pub fn moved_controls(self) -> impl Iterator<Item = &'a Control> {
         let moved = self.log.values.iter().filter_map(move |(name, changes)| {
             let control = self.plan?.control(name)?;
             // That a control has begun to follow keyframes or cues is no move of the user's.

@@ -318,6 +318,11 @@ impl Playback {
         self.is_simulation() && self.logged_input().has_presses()
     }
 
+    /// Whether the moves of a control are a part of such a painting, and so go wherever its gestures go.
+    pub fn is_painted_with(&self, control: &str) -> bool {
+        self.has_unsaved_painting() && self.logged_input().moved_controls().any(|moved| moved.name == control)
+    }
+
     pub fn take_traces(&mut self) -> Vec<(usize, Trace)> {
         std::mem::take(&mut self.traces)
     }

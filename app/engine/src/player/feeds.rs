@@ -90,7 +90,7 @@ impl FrameValues for Feeds<'_> {
             Feed::PointerShare => values.extend(fraction().unwrap_or_default()),
             Feed::PointerShareCentred => values.extend(fraction().unwrap_or([0.5; 2])),
             Feed::Drag => values.extend(pointer.drag()),
-            Feed::Buttons => append(values, pointer.buttons),
+            Feed::Buttons => append(values, pointer.held()),
             Feed::Iteration => values.push(run.iteration.into()),
             Feed::Layer => values.push(run.layer.into()),
             Feed::Eye => append(values, camera().eye),

@@ -58,6 +58,12 @@ impl Pointer {
         [self.dragged_to[0], self.dragged_to[1], signed(x, self.buttons[0] || self.is_fresh), signed(y, self.is_fresh)]
     }
 
+    /// The buttons as shaders see them. A click of the left one counts for a frame, however short it was.
+    pub fn held(&self) -> [bool; 3] {
+        let [left, right, middle] = self.buttons;
+        [left || self.is_fresh, right, middle]
+    }
+
     /// Whether the latest press has moved further than a hand does in a click.
     pub fn has_dragged(&self) -> bool {
         const JITTER: f64 = 4.0;
@@ -102,5 +108,15 @@ mod tests {
         pointer.buttons[0] = false;
         pointer.move_to([1.0, 2.0]);
         assert_eq!(pointer.drag(), [30.0, 40.0, -10.0, -20.0]);
+    }
+
+    #[test]
+    fn a_click_between_two_frames_is_held_for_one() {
+        let mut pointer = Pointer::default();
+        pointer.press([1.0, 2.0]);
+        pointer.buttons[0] = false;
+        assert_eq!(pointer.held(), [true, false, false]);
+        pointer.end_frame();
+        assert_eq!(pointer.held(), [false; 3]);
     }
 }

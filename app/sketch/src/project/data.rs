@@ -75,10 +75,12 @@ impl ProjectData {
         Preset { values: self.values.clone(), modulation: self.timeline.modulation.clone(), ..Preset::default() }
     }
 
-    /// Whether applying a preset would change nothing.
+    /// Whether applying a preset would change nothing that is seen.
     pub fn is_at(&self, preset: &Preset, plan: &Plan) -> bool {
         let applied = self.resolve(preset, &self.values, plan);
-        applied.values.matches(plan, &self.values) && applied.modulation == self.timeline.modulation
+        let mut unkeyed = plan.settings().filter(|control| !self.timeline.has_keyframes(control));
+        unkeyed.all(|it| it.is_same(applied.values.get(it), self.values.get(it)))
+            && applied.modulation == self.timeline.modulation
     }
 
     /// `values` with the adjustments on top. Those count only while there are cues.
@@ -206,41 +208,47 @@ impl ProjectData {
         self.adjustments.reset_all(plan);
     }
 
-    /// Sets or removes a modulator. While cues play, at `beat`, that is for all their looks if those agree on it, and
+    /// Sets or removes a modulator. While cues play, at the beat in `cued`, that is for all their looks if those agree on it, and
     /// otherwise for the one that is cued.
-    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>, beat: Option<f64>) {
+    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>, cued: Option<(f64, &Plan)>) {
         let set = |modulation: &mut Modulation| match modulator {
             Some(modulator) => _ = modulation.insert(name.into(), modulator),
             None => _ = modulation.remove(name),
         };
-        let Some(beat) = beat else { return set(&mut self.timeline.modulation) };
-        let cued = self.preset_cued_at(beat).cloned();
-        let mut looks = self.cued_modulations_mut();
+        let Some((beat, plan)) = cued else { return set(&mut self.timeline.modulation) };
+        let cued = self.preset_cued_at(beat).or(self.preset_of_opening(plan)).cloned();
+        let mut looks = self.cued_modulations_mut(plan);
         let is_steady = looks.array_windows().all(|[(_, a), (_, b)]| a.get(name) == b.get(name));
         for (preset, modulation) in &mut looks {
-            if is_steady || *preset == cued.as_ref() {
+            if is_steady || *preset == cued {
                 set(modulation);
             }
         }
     }
 
     /// Removes a modulator from the current look and from all that cues play.
-    pub(super) fn remove_modulator(&mut self, name: &str) {
+    pub(super) fn remove_modulator(&mut self, name: &str, plan: &Plan) {
         self.timeline.modulation.remove(name);
-        for (_, modulation) in self.cued_modulations_mut() {
+        for (_, modulation) in self.cued_modulations_mut(plan) {
             modulation.remove(name);
         }
     }
 
-    /// The modulation of the opening, and of each preset that is cued, with its name.
-    fn cued_modulations_mut(&mut self) -> Vec<(Option<&String>, &mut Modulation)> {
+    /// The preset that the opening is a copy of.
+    fn preset_of_opening(&self, plan: &Plan) -> Option<&String> {
+        let opening = self.opening.as_ref()?;
+        self.presets.iter().find(|(_, preset)| preset.looks_like(opening, plan)).map(|(name, _)| name)
+    }
+
+    /// The modulation of each preset that is cued, with its name. The opening and its preset count as one, and stay alike.
+    fn cued_modulations_mut(&mut self, plan: &Plan) -> Vec<(Option<String>, &mut Modulation)> {
+        let first = self.preset_of_opening(plan).cloned();
         let Timeline { cues, modulation, .. } = &mut self.timeline;
         let opening = self.opening.as_mut().map_or(modulation, |opening| &mut opening.modulation);
-        let presets = self.presets.iter_mut().filter(|(name, _)| cues.all().iter().any(|cue| cue.preset == **name));
-        [(None, opening)]
-            .into_iter()
-            .chain(presets.map(|(name, preset)| (Some(name), &mut preset.modulation)))
-            .collect()
+        let is_cued = |name: &String| cues.all().iter().map(|cue| &cue.preset).chain(&first).any(|it| it == name);
+        let presets = self.presets.iter_mut().filter(|(name, _)| is_cued(name));
+        let presets = presets.map(|(name, preset)| (Some(name.clone()), &mut preset.modulation));
+        presets.chain([(first.clone(), opening)]).collect()
     }
 
     pub(super) fn remove_cues(&mut self, beats: &[f64]) {

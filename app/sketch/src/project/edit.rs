@@ -180,9 +180,9 @@ impl Edit {
             Self::MoveCue(beats) => data.timeline.cues.shift(beats),
             Self::RemoveCues(beats) => data.remove_cues(&beats),
             Self::Modulate(name, modulator) => data.modulate(&name, modulator, None),
-            Self::ModulateCued(name, modulator, beat) => data.modulate(&name, modulator, Some(beat)),
+            Self::ModulateCued(name, modulator, beat) => data.modulate(&name, modulator, Some((beat, plan()?))),
             Self::ReplaceModulator(name, tracks) => {
-                data.remove_modulator(&name);
+                data.remove_modulator(&name, plan()?);
                 data.timeline.tracks.extend(tracks);
             }
             Self::Keyframes { remove, add } => {

@@ -23,10 +23,14 @@ pub(super) fn summary(format: Format) -> &'static str {
 }
 
 /// The sketch as it plays now.
-pub(crate) fn handover(engine: &Engine, page: PageOptions) -> Handover {
+pub(crate) fn handover(engine: &Engine, format: Format, page: PageOptions) -> Handover {
     let mut request = engine.sketch.request.clone();
     request.options.debug_views.clear();
     let mut input = inputs::for_frames(engine);
+    // Shadertoy plays no take, so the moves that went with one would only get in a visitor's way.
+    if matches!(format, Format::ShadertoyFile | Format::ShadertoyProject) {
+        input.controls = engine.released_controls();
+    }
     if let Some(plan) = &engine.sketch.plan {
         input.controls.update_constants(plan, &mut request.overrides.constants);
         input.keep_pointer_as_take(plan);

@@ -1,6 +1,6 @@
 //! The dialog that asks what to export.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Context, DragValue, Grid, Key, RichText, TextEdit, Ui};
@@ -60,8 +60,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn new(sketch: &Path, playback: &Playback, last: Option<Choices>) -> Self {
-        let names = NumberedNames::of(sketch);
+    pub(super) fn new(names: NumberedNames, playback: &Playback, last: Option<Choices>) -> Self {
         let is_still = playback.transport.is_idle && !playback.logged_input().has_gestures();
         let suggestion = files::absolute(&names.file(if is_still { "png" } else { "mp4" }));
         Self {
@@ -79,8 +78,8 @@ impl Form {
     }
 
     /// Suggests a free path for the sketch, in the format that is chosen. It never replaces a name that the user gave.
-    pub(super) fn renew_suggestion(&mut self, sketch: &Path) {
-        self.names = NumberedNames::of(sketch);
+    pub(super) fn renew_suggestion(&mut self, names: NumberedNames) {
+        self.names = names;
         if self.is_suggested() {
             self.rename(&files::extension(&self.file()), files::stem(&self.file()).ends_with(FRAME_NUMBER));
         }
@@ -169,9 +168,11 @@ impl Form {
             match Output::new(self.file()) {
                 Ok(output) if !is_still(&output) => {
                     inputs::describe(ui, engine, &output, &mut self.choices.is_muted);
+                    inputs::describe_overrides(ui, engine);
                     inputs::describe_gestures(ui, engine, commands);
                 }
                 _ if matches!(Format::of(&self.file()), Some(Format::Page | Format::Program)) => {
+                    inputs::describe_overrides(ui, engine);
                     inputs::describe_gestures(ui, engine, commands);
                 }
                 _ => {}

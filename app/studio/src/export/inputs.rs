@@ -22,10 +22,9 @@ pub(super) fn for_frames(engine: &Engine) -> FrameInput {
     let (playback, controls) = (&engine.playback, engine.released_controls());
     let mut input =
         FrameInput { controls, microphone: None, webcam: None, date: Date::now(), ..playback.player.input.clone() };
-    // Without these gestures, a painting would come out blank.
+    // Without these gestures a painting would come out blank, and without the moves, all in its last colour.
     if playback.has_unsaved_painting() {
-        let take = &mut Arc::make_mut(&mut input.controls.timeline).take;
-        *take = playback.logged_input().laid_over(take);
+        replay_log(&mut input, playback);
     }
     input
 }
@@ -33,14 +32,22 @@ pub(super) fn for_frames(engine: &Engine) -> FrameInput {
 /// The input that leads to the frame on the screen. For a simulation, that is all that the user has done.
 pub(super) fn for_still(playback: &Playback) -> FrameInput {
     let mut input = playback.frame_input();
-    let timeline = Arc::make_mut(&mut input.controls.timeline);
     if playback.is_simulation() {
-        timeline.take = playback.logged_input().laid_over(&timeline.take);
-        timeline.tracks.extend(playback.logged_input().tracks());
+        replay_log(&mut input, playback);
     } else {
-        timeline.take = Take::default();
+        Arc::make_mut(&mut input.controls.timeline).take = Take::default();
     }
     input
+}
+
+/// Makes `input` play the gestures and the moves of controls that are logged, as if they had been kept.
+fn replay_log(FrameInput { controls, .. }: &mut FrameInput, playback: &Playback) {
+    let (logged, timeline) = (playback.logged_input(), Arc::make_mut(&mut controls.timeline));
+    timeline.take = logged.laid_over(&timeline.take);
+    timeline.tracks.extend(logged.tracks());
+    for control in logged.moved_controls() {
+        controls.overridden.remove(&control.name);
+    }
 }
 
 /// Names the audio, and whatever is live and so cannot be exported.
@@ -59,18 +66,29 @@ pub(super) fn describe(ui: &mut Ui, engine: &Engine, output: &Output, is_muted: 
     }
     let is_opaque = engine.project.data().is_transparent
         && matches!(output, Output::Video(file, _) if files::extension(file) == "mp4");
-    let overridden = Vec::from_iter(input.controls.overridden.iter().map(String::as_str)).join(", ");
-    let overridden = format!("These overridden controls follow their keyframes or cues: {overridden}");
     for (is_on, text) in [
         (input.webcam.is_some(), "The webcam cannot be replayed. A still image takes its place."),
         (input.microphone.is_some(), "The microphone cannot be replayed. The shader hears the soundtrack, or silence."),
-        (!input.controls.overridden.is_empty(), overridden.as_str()),
-        (engine.overrides_cues(), "The recorded cues are exported, and the preset that you applied by hand is not."),
         (is_opaque, "This format has no transparency, so the image is put over black."),
     ] {
         if is_on {
             ui.label(note(text).color(theme::WARNING));
         }
+    }
+}
+
+/// Names what the user has set by hand, and an export of the timeline leaves out.
+pub(super) fn describe_overrides(ui: &mut Ui, engine: &Engine) {
+    let overridden = engine.controls().overridden.iter().filter(|name| !engine.playback.is_painted_with(name));
+    let names = Vec::from_iter(overridden.map(String::as_str)).join(", ");
+    if !names.is_empty() {
+        ui.label(
+            note(format!("These overridden controls follow their keyframes or cues: {names}")).color(theme::WARNING),
+        );
+    }
+    if engine.overrides_cues() {
+        let remark = "The recorded cues are exported, and the preset that you applied by hand is not.";
+        ui.label(note(remark).color(theme::WARNING));
     }
 }
 

@@ -64,9 +64,9 @@ impl Exporter {
         self.job = None;
     }
 
-    pub(crate) fn ask(&mut self, sketch: &Path, playback: &Playback, shape: Shape, last: Option<Choices>) {
-        let form = self.form.get_or_insert_with(|| Form::new(sketch, playback, last));
-        form.renew_suggestion(sketch);
+    pub(crate) fn ask(&mut self, names: NumberedNames, playback: &Playback, shape: Shape, last: Option<Choices>) {
+        let form = self.form.get_or_insert_with(|| Form::new(names.clone(), playback, last));
+        form.renew_suggestion(names);
         form.choices.adopt_shape(shape);
         form.reset_range(playback);
         form.adopt_speed(playback.transport.speed);
@@ -159,7 +159,7 @@ impl Exporter {
 /// The sketch pauses, so that the export has the graphics adapter to itself.
 fn start(form: &Form, engine: &mut Engine, events: &EventSender) -> Result<Job> {
     if let Some(format) = Format::of(&form.file()) {
-        let (mut handover, file) = (handover(engine, form.page), form.file());
+        let (mut handover, file) = (handover(engine, format, form.page), form.file());
         // The viewport's shape may be the window's, and not the sketch's own.
         handover.project.shape = form.choices.shape;
         return Job::start(move |observer| baking::write(&handover, format, &file, observer), events.waker());

@@ -9,6 +9,10 @@ use crate::edit::first_free;
 /// The pattern that makes an image's name that of a sequence.
 pub(super) const FRAME_NUMBER: &str = "-%04d";
 
+/// In characters. File systems limit the length of a name.
+const LONGEST_PRESET: usize = 32;
+
+#[derive(Clone)]
 pub(crate) struct NumberedNames {
     folder: PathBuf,
     stem: String,
@@ -16,7 +20,8 @@ pub(crate) struct NumberedNames {
 
 impl NumberedNames {
     /// Names beside the sketch, or in the working folder if the sketch is built in or has been deleted.
-    pub(crate) fn of(sketch: &Path) -> Self {
+    /// They include the name of a `preset`, with hyphens for all but its letters and digits.
+    pub(crate) fn of(sketch: &Path, preset: Option<&String>) -> Self {
         let folder = if built_in::contains(sketch) || !sketch.exists() {
             Path::new("")
         } else if sketch.is_dir() {
@@ -24,7 +29,9 @@ impl NumberedNames {
         } else {
             files::folder_of(sketch)
         };
-        Self { folder: folder.into(), stem: files::stem(sketch) }
+        let words = preset.into_iter().flat_map(|name| name.split(|it: char| !it.is_alphanumeric()));
+        let words = words.filter(|word| !word.is_empty()).flat_map(|word| ['-'].into_iter().chain(word.chars()));
+        Self { folder: folder.into(), stem: files::stem(sketch) + &String::from_iter(words.take(LONGEST_PRESET)) }
     }
 
     /// An unused path. Each format is counted by itself.

@@ -22,7 +22,8 @@ pub(super) struct ShadertoyTabs {
 
 impl ShadertoyTabs {
     pub(super) fn bake(engine: &Engine) -> Result<Self> {
-        let (baked, _) = baking::handover(engine, PageOptions::default()).bake(Format::ShadertoyProject)?;
+        let (baked, _) = baking::handover(engine, Format::ShadertoyProject, PageOptions::default())
+            .bake(Format::ShadertoyProject)?;
         Ok(Self { tabs: ProjectTab::all(&baked.bytes), remarks: baking::remarks(&baked), shown: 0, copied: None })
     }
 

@@ -107,7 +107,7 @@ fn convert_shader(session: &mut Session, folder: &Path, values_file: &Path) -> R
 
 /// The sketch as one file for Shadertoy, with its unsaved text and its controls as they are now.
 pub(crate) fn bake(session: &Session) -> Result<Baked> {
-    let mut handover = export::handover(&session.engine, PageOptions::default());
+    let mut handover = export::handover(&session.engine, Format::ShadertoyFile, PageOptions::default());
     handover.request.source.unsaved = session.editor.workspace.unsaved();
     match handover.bake(Format::ShadertoyFile) {
         Ok((baked, _)) => Ok(baked),

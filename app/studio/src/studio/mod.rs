@@ -33,7 +33,6 @@ use self::question::{Answer, Purpose, Questions};
 use crate::command::{Command, devices, live, passes, play};
 use crate::dialogs::Dialogs;
 use crate::events::{Event, EventSender};
-use crate::export::NumberedNames;
 use crate::memory::Memory;
 use crate::palette::Palette;
 use crate::session::{self, Session, Structure};
@@ -284,9 +283,9 @@ impl Studio {
             Command::MakeFolder => questions.ask_for_path(Purpose::Folder, None, session),
             Command::Bake => session::bake(session).map(|_| questions.ask_for_path(Purpose::Bake, None, session))?,
 
-            Command::SaveStill => stills::save(NumberedNames::of(session.path()).file("png"), session)?,
+            Command::SaveStill => stills::save(stills::names(session).file("png"), session)?,
             Command::ChooseStillPath => {
-                dialogs.choose_still_path(&files::absolute(&NumberedNames::of(session.path()).file("png")))
+                dialogs.choose_still_path(&files::absolute(&stills::names(session).file("png")))
             }
             Command::SaveStillAs(path) => stills::save(path, session)?,
             Command::ChooseExport => stills::choose_export(panels, session),

@@ -7,7 +7,12 @@ use shadepad_sketch::error::Result;
 
 use super::panels::Panels;
 use crate::dialogs::with_added_extension;
+use crate::export::NumberedNames;
 use crate::session::Session;
+
+pub(super) fn names(session: &Session) -> NumberedNames {
+    NumberedNames::of(session.path(), session.engine.steady_preset())
+}
 
 pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Session) -> Result<()> {
     if path.extension().is_none() {
@@ -24,6 +29,6 @@ pub(super) fn choose_export(Panels { exporter, memory, viewport, .. }: &mut Pane
     if exporter.running().is_some() {
         session.notice.info("Another export can start when this one has ended".into());
     } else if session.engine.sketch.plan.is_some() {
-        exporter.ask(session.path(), &session.engine.playback, viewport.shape(), memory.last_export(session.path()));
+        exporter.ask(names(session), &session.engine.playback, viewport.shape(), memory.last_export(session.path()));
     }
 }

@@ -224,6 +224,22 @@ fn a_modulator_is_for_all_cued_looks_unless_they_differ_in_it() {
 }
 
 #[test]
+fn the_opening_follows_its_preset_after_a_modulator_has_been_added() {
+    let values = format!("{PRESETS}\n[opening.values]\nred = 1\n[timeline]\nlength = 8\ncues = [[4, 'b']]");
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    let modulator = Modulator { depth: 0.5, period: Period::Beats(64.0), ..Modulator::new(Source::Square) };
+    fixture.set_number("Time", 1.0);
+    fixture.command(Command::Edit(Edit::Modulate("blue".into(), Some(modulator))));
+    fixture.command(Command::Edit(Edit::SetValue(Assignment { name: "red".into(), values: vec![0.25] })));
+    fixture.command(Command::Edit(Edit::SavePreset("a".into())));
+    let mut fixture = fixture.reopen("a.frag");
+    fixture.pause();
+    fixture.set_number("Time", 1.0);
+    fixture.shows([0.25, 0.0, 0.5, 1.0]);
+}
+
+#[test]
 fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
     let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");

@@ -221,7 +221,9 @@ fn an_export_has_the_mouse_at_the_same_point_of_the_image() {
 #[test]
 fn a_dragged_mouse_goes_with_a_sketch_that_is_handed_over() {
     let mut fixture = Fixture::open(&[("a.glsl", "void mainImage(out vec4 c, vec2 p) { c = iMouse / 8.; }")]);
-    let handed = |fixture: &Fixture| crate::export::handover(&fixture.studio().session.engine, Default::default());
+    let handed = |fixture: &Fixture| {
+        crate::export::handover(&fixture.studio().session.engine, crate::handover::Format::Page, Default::default())
+    };
     fixture.shows([0.0, 0.0, 0.0, 1.0]);
     assert!(handed(&fixture).controls.timeline.take.is_empty());
     fixture.studio_mut().session.engine.playback.player.input.pointer.press([2.0, 4.0]);

@@ -131,7 +131,7 @@ fn an_export_has_the_strokes_and_offers_to_keep_them_with_the_moves_of_controls(
     fixture.set_number("Frames per second", 2.0);
     fixture.set_number("End of the export", 3.0);
     fixture.says("Your gestures are played, but are not saved");
-    assert_eq!(fixture.exported("f5.exr"), [2.5, 3.0]);
+    assert_eq!(fixture.exported("f5.exr"), [5.0, 3.0]);
 
     fixture.press(CTRL, Key::M);
     fixture.click("Keep what I just did");
@@ -154,7 +154,10 @@ fn a_click_on_the_paused_image_leaves_the_rest_of_the_take() {
     fixture.has_at(1.0, [0.0, 0.0]);
     fixture.event(Event::PointerButton { pos: LEFT, button: PointerButton::Primary, pressed: true, modifiers: PLAIN });
     fixture.shows([1.0, 0.0, 0.0, 1.0]);
-    let exported = crate::export::handover(&fixture.studio().session.engine, Default::default()).controls.timeline;
+    let exported =
+        crate::export::handover(&fixture.studio().session.engine, crate::handover::Format::Page, Default::default())
+            .controls
+            .timeline;
     assert!(exported.take.clip_at(5.1).is_some());
 }
 
@@ -394,4 +397,19 @@ fn a_replay_in_other_proportions_keeps_the_shape_of_a_brushs_strokes() {
     fixture.set_number("Time", 5.0);
     fixture.rest();
     assert!(fixture.studio().session.engine.playback.player.read_frame().unwrap() == shown);
+}
+
+#[test]
+fn a_still_has_earlier_strokes_by_their_keyframes_and_later_ones_by_an_override() {
+    let mut fixture = canvas("format = 1\ntimeline.tracks.ink = [[0, 2]]");
+    fixture.paint(LEFT, 5);
+    fixture.run_steps(20);
+    fixture.set(egui::accesskit::Role::Slider, "ink", 0.5);
+    fixture.paint(RIGHT, 6);
+    fixture.pause();
+    fixture.prepare_export("still.exr");
+    assert_eq!(fixture.exported("still.exr"), [10.0, 3.0]);
+    fixture.command(Command::Quit);
+    fixture.says("gestures that are not saved");
+    assert!(fixture.query_by_label_contains("override the keyframes").is_none());
 }

@@ -239,6 +239,23 @@ fn a_pass_is_limited_to_spans_that_are_drawn_moved_and_deleted() {
 }
 
 #[test]
+fn a_preset_and_a_control_that_loses_its_keyframes_have_the_value_that_is_shown() {
+    let mut fixture = Fixture::with_tracks("red = [[0, 0.5], [8, 0.5]]");
+    fixture.set_number("Time", 6.0);
+    fixture.set(egui::accesskit::Role::Slider, "red", 0.25);
+    fixture.click("Add a keyframe to red");
+    fixture.set_number("Time", 1.0);
+    fixture.shows([0.5, 0.0, 0.0, 1.0]);
+    fixture.command(Command::Edit(shadepad_sketch::project::Edit::SavePreset("../Dusk 2".into())));
+    fixture.command(Command::SaveStill);
+    assert!(fixture.path("a-Dusk-2-001.png").exists());
+    fixture.command(Command::Timeline(Action::RemoveAllKeyframes("red".into())));
+    fixture.wait("the save", |fixture| fixture.read(VALUES).matches("red = 0.5").count() == 2);
+    fixture.press(CTRL, Key::Z);
+    assert_eq!(fixture.saved_keys("red").len(), 3);
+}
+
+#[test]
 fn leaving_asks_about_an_override_and_adds_it_where_it_was_set() {
     for (has_unsaved_text, wanted) in [(false, &[(0.0, 0.5), (4.0, 0.25)][..]), (true, &[(0.0, 0.5)])] {
         let mut fixture = Fixture::with_tracks("red = [[0, 0.5]]");

@@ -63,7 +63,8 @@ pub(super) fn presets(
             Timeline { tempo: controls.timeline.tempo, modulation: preset.modulation.clone(), ..Timeline::default() };
         let entries = free.into_iter().map(|control| {
             let (value, modulators) = (preset.values.get(control), modulators(control, &timeline));
-            json!({ "name": control.name, "value": value, "modulators": modulators })
+            let is_cued = project.timeline.has_cues() && !project.timeline.has_keyframes(control);
+            json!({ "name": control.name, "value": value, "modulators": modulators, "isCued": is_cued })
         });
         described.push(json!({ "name": name, "controls": Vec::from_iter(entries) }));
     }
