@@ -30,3 +30,18 @@ fn a_ray_marcher_gets_its_rays_in_any_dialect_and_a_sketch_without_a_camera_has_
     folder.render("a.frag --set camera.fov=90 --set camera.eye=-5,0,0").has(0, 0, &[1.0, 0.25, 0.5]);
     assert!(!folder.run("controls b.frag").succeeds().stdout.contains("camera."));
 }
+
+#[test]
+fn an_orbiting_camera_goes_round_its_target_between_views_unless_their_keyframes_are_linear() {
+    let code = shader("uniform vec3 u_camera;", "u_camera, 1");
+    for (easing, halfway) in [("spline", [1.0, 0.0, -3.0]), ("linear", [1.0, 0.0, -1.8])] {
+        let values = format!(
+            "format = 1\nvalues.'camera.target' = [1, 0, 0]\n[timeline.tracks]\n\
+             'camera.eye.x' = [[0, -1.4, '{easing}'], [4, 3.4]]\n'camera.eye.y' = [[0, 0, '{easing}'], [4, 0]]\n\
+             'camera.eye.z' = [[0, -1.8, '{easing}'], [4, -1.8]]"
+        );
+        let folder = Folder::with(&[("a.frag", &code), ("a.frag.values.toml", &values)]);
+        folder.render("a.frag --time 1").has(0, 0, &halfway);
+        folder.render("a.frag --time 2").has(0, 0, &[3.4, 0.0, -1.8]);
+    }
+}

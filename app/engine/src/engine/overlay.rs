@@ -32,7 +32,11 @@ impl Overlay {
 
     /// The timeline that plays.
     pub(super) fn timeline(&self, data: &ProjectData, plan: &Plan) -> Timeline {
-        let own = if self.overrides_cues { data.timeline.clone() } else { data.played_timeline(plan) };
+        let own = if self.overrides_cues {
+            data.timeline.with_camera_arcs(plan, &data.values)
+        } else {
+            data.played_timeline(plan)
+        };
         let tempo = self.live_tempo.or(self.external_tempo).unwrap_or(own.tempo);
         Timeline { tempo, ..own.overlaid(&self.external_tracks) }
     }

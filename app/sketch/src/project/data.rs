@@ -165,7 +165,7 @@ impl ProjectData {
 
     /// The timeline with its cues as curves. A cue whose preset has been deleted does nothing.
     pub fn played_timeline(&self, plan: &Plan) -> Timeline {
-        let mut timeline = self.timeline.clone();
+        let mut timeline = self.timeline.with_camera_arcs(plan, &self.values);
         if timeline.has_cues() {
             let mut first = self.opening.clone().unwrap_or_else(|| self.current());
             first.values = self.adjusted(first.values, plan);

@@ -3,6 +3,7 @@
 //!
 //! Keyframes and spans are in beats, so that they move with the music when the tempo is corrected. A take is in seconds.
 
+mod arcs;
 mod canvases;
 mod clip;
 mod cue;
@@ -40,8 +41,9 @@ pub use self::tempo::Tempo;
 pub use self::ticks::{TIME_EPSILON, Tick, recordable};
 pub use self::track::{Keyframe, Track, Tracks};
 use crate::diff::{OnConflict, merge_entries, merge_groups, merge_value};
-use crate::model::StepRate;
+use crate::model::{Navigation, StepRate};
 use crate::plan::{Control, Plan};
+use crate::values::Values;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Timeline {
@@ -185,6 +187,22 @@ impl Timeline {
             }
         }
         is_keyed.then_some(numbers)
+    }
+
+    /// A copy in which an orbiting camera goes round its target from one keyframed view to the next. `values` gives a target
+    /// that has no keyframes.
+    pub fn with_camera_arcs(&self, plan: &Plan, values: &Values) -> Self {
+        let mut timeline = self.clone();
+        if let (Navigation::Orbit, [Some(eye), Some(target), _]) = (plan.navigation, plan.camera_controls())
+            && let [Some(x), Some(y), Some(z)] = [0, 1, 2].map(|axis| self.track(eye, axis))
+        {
+            let coordinate = |axis, beat| self.track(target, axis).and_then(|track| track.value(beat));
+            let target_at =
+                |beat| [0, 1, 2].map(|axis| coordinate(axis, beat).unwrap_or(values.get(target)[axis]) as f32).into();
+            let tracks = arcs::with_arcs([x, y, z], target_at).into_iter().flatten();
+            timeline.tracks.extend((0..).map(|axis| self.name_of(eye, axis)).take(3).zip(tracks));
+        }
+        timeline
     }
 
     /// A copy in which those of `tracks` that have keyframes replace the tracks of the same names.

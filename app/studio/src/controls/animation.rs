@@ -106,7 +106,7 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, engine: 
     if source == ValueSource::Overridden {
         offer(ui, "Release the override", Command::Timeline(Action::Release(Some(name()))));
     }
-    if source.has_keyframes() {
+    if engine.project.data().timeline.has_keyframes(control) {
         offer(ui, "Remove all keyframes", Command::Timeline(Action::RemoveAllKeyframes(name())));
     }
     ui.separator();

@@ -48,14 +48,17 @@ fn flying_turns_on_the_spot_and_moves_where_it_looks() {
 }
 
 #[test]
-fn keyed_views_are_joined_by_a_spline() {
+fn keyed_views_are_joined_by_an_arc_whose_own_keyframes_are_no_stops() {
     let mut fixture = fixture();
     fixture.press(Modifiers::ALT, Key::C);
     fixture.set_number("Time", 4.0);
     let [x, _, z, _] = fixture.turn_camera(60.0);
     fixture.press(Modifiers::ALT, Key::C);
     fixture.set_number("Time", 2.0);
-    fixture.shows([x / 2.0, 0.0, z.midpoint(3.0), 1.0]);
+    let (sine, cosine) = (x.atan2(z) / 2.0).sin_cos();
+    fixture.shows([3.0 * sine, 0.0, 3.0 * cosine, 1.0]);
+    fixture.press(Modifiers::ALT, Key::Period);
+    assert_eq!(fixture.time(), 4.0);
     assert_eq!(fixture.read(VALUES).matches("spline").count(), 14);
 }
 

@@ -189,6 +189,9 @@ impl Page<'_> {
         let mut sketch = Loaded::build(gpu, self.request.clone()).map_err(first_error)?;
         sketch.player.input.controls = self.controls.clone();
         let usual = sketch.player.length().fixed().map_or(POSTER_TIME, |length| POSTER_TIME.min(length / 2.0));
+        // A painting is shown when it is finished.
+        let finished = self.controls.timeline.take.span().filter(|_| sketch.plan().is_ok_and(|plan| plan.has_brush()));
+        let usual = finished.map_or(usual, |[_, end]| end.max(usual));
         let timing = Timing { start: self.options.poster_time.unwrap_or(usual), ..Timing::default() };
         let size = self.options.poster_size.unwrap_or(shape.reshape(POSTER_SIZE));
         export::draw_still(&mut sketch, Settings { size, timing, ..Settings::default() })
