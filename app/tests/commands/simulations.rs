@@ -133,7 +133,7 @@ fn a_take_is_played_with_its_own_steps_at_any_size() {
     folder.render(". --time 2 --mouse 3,0.5").has(0, 0, &[0.0, 1.0, 0.0]).has(3, 0, &[121.0]);
     // Without its step times, the pointer glides between the positions, and each press still counts once.
     let evened = painting(&FORMAT_1.replace("start=29", "start=29 even"));
-    evened.render(". --time 2 --fps 50").has(0, 0, &[8.0, 1.0, 1.0]).has(3, 3, &[13.0]);
+    evened.render(". --time 2 --fps 50").has(0, 0, &[10.0, 1.0, 1.0]).has(3, 3, &[16.0]);
     folder.run("render . --size 16x16 --fps 10 -o a.gif").succeeds();
     let gif =
         image::codecs::gif::GifDecoder::new(std::io::Cursor::new(fs::read(folder.path("a.gif")).unwrap())).unwrap();
@@ -260,5 +260,16 @@ fn a_brush_keeps_the_proportions_of_its_take_and_a_view_follows_each_axis() {
         let folder = Folder::with(&[("shadepad.toml", manifest), ("a.frag", &code), (VALUES, take)]);
         folder.render(". --size 40x80 --time 0.1").has(0, 0, &wanted);
         folder.render(". --size 40x20 --time 0.1").has(0, 0, &[30.0, 15.0]);
+    }
+}
+
+#[test]
+fn a_painted_simulation_that_ignores_the_delta_takes_the_same_steps_at_any_frame_rate() {
+    let code = shader("uniform sampler2D a; uniform vec4 iMouse;", "texture(a, uv) + vec4(1, iMouse.z > 0., 0, 0)");
+    let manifest = "format = 1\npass = [{ fragment = 'a.frag' }]";
+    let values = format!("format = 1\n{FORMAT_1}").replace("55 delta=0.25\n56..60", "41..60");
+    let folder = Folder::with(&[("shadepad.toml", manifest), ("a.frag", &code), (VALUES, &values)]);
+    for fps in [24, 25, 60] {
+        folder.render(&format!(". --time 2 --fps {fps}")).has(0, 0, &[121.0, 11.0]);
     }
 }

@@ -58,8 +58,7 @@ impl Run {
         sketch.player.input.clock = timing.clock(0);
         sketch.update_constants()?;
         let (input, plan) = (&sketch.player.input, sketch.plan()?);
-        let step_rate =
-            plan.simulation.as_ref().map(|_| input.controls.timeline.step_rate(&plan).for_export(timing.fps));
+        let step_rate = input.controls.timeline.exported_step_rate(&plan, timing.fps);
         Ok(Self {
             timing,
             step_rate,

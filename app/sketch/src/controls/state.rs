@@ -53,9 +53,9 @@ impl Controls {
         if control.is_trigger() { self.triggers.tweaked(control) } else { self.values.tweaked(control) }
     }
 
-    /// The keyframes that one number of a control follows, unless it is overridden.
+    /// The curve that one number of a control follows, unless it is overridden.
     pub fn track(&self, control: &Control, index: usize) -> Option<&Track> {
-        if self.follows_keyframes(control) { self.timeline.track(control, index) } else { None }
+        if self.follows_keyframes(control) { self.timeline.curve(control, index) } else { None }
     }
 
     pub fn follows_keyframes(&self, control: &Control) -> bool {

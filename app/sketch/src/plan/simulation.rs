@@ -22,6 +22,8 @@ pub struct Simulation {
     display_controls: HashSet<String>,
     /// Whether the state would be different, or cropped, at another size of the screen.
     pub depends_on_screen: bool,
+    /// Whether the state changes by the length of a step. Otherwise it depends on their number alone.
+    pub reads_delta: bool,
     /// See [`Plan::has_brush`](super::Plan::has_brush).
     pub(super) has_brush: bool,
 }
@@ -50,6 +52,7 @@ impl Simulation {
             Resource::Target(name) => targets.get(name).is_some_and(|target| target.size.depends_on_screen()),
             Resource::Buffer(name) => buffers.get(name).is_some_and(|it| !matches!(it.elements, Formula::Number(_))),
         };
+        let is_delta = |feed: &Feed| matches!(feed, Feed::Delta | Feed::DeltaAfterFirst | Feed::FrameRate);
         let own_controls = HashSet::<_>::from_iter(passes(true).flat_map(controls));
         let display_controls = passes(false).flat_map(controls).filter(|name| !own_controls.contains(name));
         Some(Self {
@@ -58,6 +61,7 @@ impl Simulation {
             passes: passes(true).map(|pass| pass.desc.name.clone()).collect(),
             display_controls: display_controls.map(String::from).collect(),
             depends_on_screen: resources.iter().any(is_sized_by_screen) || passes(true).any(reads_screen_size),
+            reads_delta: passes(true).flat_map(LinkedPass::feeds).any(|feed| feed.has(is_delta)),
             has_brush: passes(true).any(|pass| pass.program.has_brush),
         })
     }

@@ -12,8 +12,6 @@ use super::track::{Keyframe, Track};
 const SMALLEST_ARC: f32 = 0.28;
 /// A target that moves by more than this share of its distance is not being orbited.
 const STEADY_TARGET: f32 = 0.1;
-/// The added keyframes are out of phase with any grid by this share of their spacing, so that the playhead is never on one.
-const PHASE: f64 = 0.4817;
 
 /// The tracks of the eye's x, y and z, with keyframes added along each arc. `None` unless they are keyframed together.
 pub(super) fn with_arcs(eye: [&Track; 3], target_at: impl Fn(f64) -> Vec3) -> Option<[Track; 3]> {
@@ -36,8 +34,8 @@ pub(super) fn with_arcs(eye: [&Track; 3], target_at: impl Fn(f64) -> Vec3) -> Op
             continue;
         }
         let count = (4.0 * from.angle_between(to) / SMALLEST_ARC).ceil();
-        for step in 0..count as u32 {
-            let beat = start + (end - start) * (f64::from(step) + PHASE) / f64::from(count);
+        for step in 1..count as u32 {
+            let beat = start + (end - start) * f64::from(step) / f64::from(count);
             let [yaw, pitch, distance] = spherical.each_ref().map(|track| track.value(beat).unwrap_or_default() as f32);
             let direction = Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
             for (track, value) in tracks.iter_mut().zip((target_at(beat) + distance * direction).to_array()) {

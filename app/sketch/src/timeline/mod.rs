@@ -62,6 +62,8 @@ pub struct Timeline {
     /// In a timeline that is played, the modulation that cues bring in place of `modulation`, each with the curve of its
     /// weight. See [`ProjectData::played_timeline`](crate::project::ProjectData::played_timeline).
     pub cued_modulation: Vec<(Modulation, Track)>,
+    /// In a timeline that is played, the curves that the camera's eye follows in place of its tracks, by their names.
+    pub arcs: Tracks,
 }
 
 impl Timeline {
@@ -76,6 +78,16 @@ impl Timeline {
 
     pub fn step_rate(&self, plan: &Plan) -> StepRate {
         self.step_rate.unwrap_or(plan.step_rate)
+    }
+
+    /// A simulation's steps in a second of an export, or `None` if the sketch is none. What was painted into one that
+    /// ignores the delta would grow into something else with any other number of steps, so that keeps its rate.
+    pub fn exported_step_rate(&self, plan: &Plan, fps: f64) -> Option<f64> {
+        let is_exact = !plan.simulation.as_ref()?.reads_delta && self.take.has_activity(f64::MIN, plan.gesture_use());
+        Some(match self.step_rate(plan) {
+            StepRate::PerSecond(rate) if is_exact => rate,
+            rate => rate.for_export(fps),
+        })
     }
 
     /// The range of seconds around a time in which there is no cut. Time 0 is a cut, and so are the sketch's end, the
@@ -98,6 +110,12 @@ impl Timeline {
     pub fn track(&self, control: &Control, index: usize) -> Option<&Track> {
         let keyed = |name: String| self.tracks.get(&name).filter(|track| !track.keyframes().is_empty());
         spellings(control, index).find_map(keyed)
+    }
+
+    /// The curve that one number of a control follows: its track, or an arc through that track's keyframes.
+    pub fn curve(&self, control: &Control, index: usize) -> Option<&Track> {
+        let arc = if control.is_camera { self.arcs.get(&self.name_of(control, index)) } else { None };
+        arc.or_else(|| self.track(control, index))
     }
 
     /// The name under which one number of a control has its keyframes, or else would get them.
@@ -181,7 +199,7 @@ impl Timeline {
         }
         let (beat, mut numbers, mut is_keyed) = (self.tempo.beat(seconds), base.to_vec(), false);
         for (index, number) in numbers.iter_mut().enumerate() {
-            if let Some(value) = self.track(control, index).and_then(|track| track.value(beat)) {
+            if let Some(value) = self.curve(control, index).and_then(|track| track.value(beat)) {
                 *number = if control.ty.scalar == Scalar::Float { value } else { value.round() };
                 is_keyed = true;
             }
@@ -200,7 +218,7 @@ impl Timeline {
             let target_at =
                 |beat| [0, 1, 2].map(|axis| coordinate(axis, beat).unwrap_or(values.get(target)[axis]) as f32).into();
             let tracks = arcs::with_arcs([x, y, z], target_at).into_iter().flatten();
-            timeline.tracks.extend((0..).map(|axis| self.name_of(eye, axis)).take(3).zip(tracks));
+            timeline.arcs = (0..3).map(|axis| self.name_of(eye, axis)).zip(tracks).collect();
         }
         timeline
     }
@@ -209,8 +227,16 @@ impl Timeline {
     pub fn overlaid(&self, tracks: &Tracks) -> Self {
         let mut timeline = self.clone();
         let keyed = tracks.iter().filter(|(_, track)| !track.keyframes().is_empty());
-        timeline.tracks.extend(keyed.map(|(name, track)| (name.clone(), track.clone())));
+        timeline.replace_tracks(keyed.map(|(name, track)| (name.clone(), track.clone())));
         timeline
+    }
+
+    /// Puts `tracks` in the place of those of the same names, and of their arcs.
+    pub fn replace_tracks(&mut self, tracks: impl IntoIterator<Item = (String, Track)>) {
+        for (name, track) in tracks {
+            self.arcs.remove(&name);
+            self.tracks.insert(name, track);
+        }
     }
 
     /// Whether the sketch is laid out in time, as a demo is: it has a length, a soundtrack, keyframes or scenes.
@@ -264,8 +290,19 @@ impl Timeline {
 
     /// Makes the changes that lead from `old` to `new`, keyframe by keyframe and span by span.
     pub(crate) fn merge(&mut self, old: &Self, new: &Self, on_conflict: OnConflict) {
-        let Self { tempo, length, soundtrack, tracks, scenes, step_rate, take, modulation, cues, cued_modulation: _ } =
-            self;
+        let Self {
+            tempo,
+            length,
+            soundtrack,
+            tracks,
+            scenes,
+            step_rate,
+            take,
+            modulation,
+            cues,
+            cued_modulation: _,
+            arcs: _,
+        } = self;
         let Tempo { bpm, first_beat, rows_per_beat } = tempo;
         merge_value(first_beat, &old.tempo.first_beat, &new.tempo.first_beat, on_conflict);
         merge_entries(modulation, &old.modulation, &new.modulation, on_conflict);

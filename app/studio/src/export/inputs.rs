@@ -10,7 +10,7 @@ use shadepad_engine::playback::Playback;
 use shadepad_engine::player::{Date, FrameInput};
 use shadepad_sketch::error::has_errors;
 use shadepad_sketch::files;
-use shadepad_sketch::timeline::Take;
+use shadepad_sketch::timeline::{Take, Track};
 
 use crate::command::{Command, play, timeline};
 use crate::theme;
@@ -44,7 +44,7 @@ pub(super) fn for_still(playback: &Playback) -> FrameInput {
 fn replay_log(FrameInput { controls, .. }: &mut FrameInput, playback: &Playback) {
     let (logged, timeline) = (playback.logged_input(), Arc::make_mut(&mut controls.timeline));
     timeline.take = logged.laid_over(&timeline.take);
-    timeline.tracks.extend(logged.tracks());
+    timeline.replace_tracks(logged.tracks());
     for control in logged.moved_controls() {
         controls.overridden.remove(&control.name);
     }
@@ -156,5 +156,11 @@ pub(super) fn warnings(engine: &Engine, is_baked: bool) -> impl Iterator<Item = 
 fn overrun(playback: &Playback) -> Option<String> {
     let timeline = &playback.player.input.controls.timeline;
     let (length, last) = (playback.player.length().fixed()?, timeline.last_time()?);
-    (last > length + 0.05).then(|| format!("Scenes or keyframes go on to {last:.2} s, past the end at {length:.2} s."))
+    if last <= length + 0.05 {
+        return None;
+    }
+    let is_last = |track: &Track| track.keyframes().last().map(|keyframe| keyframe.beat) == timeline.last_beat();
+    let track = timeline.tracks.iter().find(|(_, track)| is_last(track));
+    let subject = track.map_or("Scenes or cues".into(), |(name, _)| format!("The keyframes of {name}"));
+    Some(format!("{subject} go on to {last:.2} s, past the end at {length:.2} s."))
 }

@@ -32,7 +32,7 @@ pub(crate) struct Rocket {
 enum Source {
     None,
     Editor(Editor),
-    File(Watched),
+    File(Box<Watched>),
 }
 
 struct Editor {
@@ -66,7 +66,7 @@ impl Rocket {
                 self.address.clone_from(address);
                 Source::Editor(Editor { link: Link::open(address, self.events.waker())?, rows: None, time: None })
             }
-            TrackSource::File(path) => Source::File(Watched::open(path, self.polls, &self.events)?),
+            TrackSource::File(path) => Source::File(Box::new(Watched::open(path, self.polls, &self.events)?)),
         };
         Ok(())
     }

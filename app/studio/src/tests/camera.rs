@@ -1,9 +1,11 @@
 //! Orbiting, flying and keyframing the camera.
 
 use egui::{Key, Modifiers, vec2};
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::values::Assignment;
 
-use super::{EIGHT_SECONDS, Fixture, SPOT, VALUES, shader};
-use crate::command::{CTRL, CTRL_SHIFT};
+use super::{EIGHT_SECONDS, Fixture, PLAIN, SPOT, VALUES, shader};
+use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 fn fixture() -> Fixture {
     Fixture::at_start(&[("a.frag", &shader("uniform vec3 u_camera;", "u_camera, 1")), (VALUES, EIGHT_SECONDS)])
@@ -48,7 +50,7 @@ fn flying_turns_on_the_spot_and_moves_where_it_looks() {
 }
 
 #[test]
-fn keyed_views_are_joined_by_an_arc_whose_own_keyframes_are_no_stops() {
+fn keyed_views_are_joined_by_an_arc_and_can_be_revised() {
     let mut fixture = fixture();
     fixture.press(Modifiers::ALT, Key::C);
     fixture.set_number("Time", 4.0);
@@ -59,6 +61,11 @@ fn keyed_views_are_joined_by_an_arc_whose_own_keyframes_are_no_stops() {
     fixture.shows([3.0 * sine, 0.0, 3.0 * cosine, 1.0]);
     fixture.press(Modifiers::ALT, Key::Period);
     assert_eq!(fixture.time(), 4.0);
+    for (name, values) in [("camera.eye", [3.0, 1.0, 0.0]), ("camera.target", [0.0, 0.2, 0.0])] {
+        fixture.command(Command::Edit(Edit::SetValue(Assignment { name: name.into(), values: values.into() })));
+    }
+    fixture.press(Modifiers::ALT, Key::C);
+    assert_eq!(fixture.saved_keys("camera.eye.y"), [(0.0, 0.0), (8.0, 1.0)]);
     assert_eq!(fixture.read(VALUES).matches("spline").count(), 14);
 }
 
@@ -67,14 +74,27 @@ fn a_keyed_view_is_selected_as_a_whole() {
     let mut fixture = fixture();
     fixture.press(Modifiers::ALT, Key::C);
     assert_eq!(fixture.read(VALUES).matches("spline").count(), 7);
-    fixture.command(crate::command::Command::Timeline(crate::command::timeline::Action::Delete));
+    fixture.command(Command::Timeline(crate::command::timeline::Action::Delete));
+    assert!(fixture.studio().session.engine.project.data().timeline.tracks.is_empty());
+}
+
+#[test]
+fn a_rectangle_over_a_part_of_a_view_selects_all_of_it() {
+    let values = format!(
+        "{EIGHT_SECONDS}[timeline.tracks]\n'camera.eye.z' = [[4, 3]]\n'camera.fov' = [[4, 40]]\n'camera.target.x' = [[4, 0]]"
+    );
+    let mut fixture =
+        Fixture::at_start(&[("a.frag", &shader("uniform vec3 u_camera;", "u_camera, 1")), (VALUES, &values)]);
+    let from = fixture.spot("Keyframes of camera.eye.z", 3.0, 1.0);
+    fixture.pull(from, fixture.spot("Keyframes of camera.target.x", 5.0, 0.0));
+    fixture.press(PLAIN, Key::Delete);
     assert!(fixture.studio().session.engine.project.data().timeline.tracks.is_empty());
 }
 
 #[test]
 fn an_orbit_is_keyed_over_the_timelines_length() {
     let mut fixture = fixture();
-    fixture.command(crate::command::Command::Edit(shadepad_sketch::project::Edit::SetLength(Some(8.0))));
+    fixture.command(Command::Edit(Edit::SetLength(Some(8.0))));
     fixture.ask("key an orbit");
     fixture.set_number("Time", 2.0);
     fixture.shows([3.0, 0.0, 0.0, 1.0]);

@@ -1,6 +1,7 @@
 //! Selecting, adding and dragging keyframes.
 
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, pos2};
+use shadepad_sketch::model::Camera;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Track, Tracks};
 
@@ -155,6 +156,7 @@ impl KeyframeEditor {
                 for lane in lanes.iter().filter(|lane| !lane.is_external) {
                     self.selection.add(lane.name, lane.keyframes_in(axis, band));
                 }
+                select_whole_views(&mut self.selection, lanes);
                 let painter = ui.painter_at(Rect::from_x_y_ranges(axis.x_range, ui.clip_rect().y_range()));
                 painter.rect(band, 0, look::FRAME, Stroke::new(1.0, theme::DIM), StrokeKind::Inside);
             }
@@ -190,6 +192,19 @@ impl Drag {
         });
         add.add_all(moved);
         Edit::Keyframes { remove: std::mem::replace(&mut self.moved, moved.clone()), add }
+    }
+}
+
+/// A view has more lanes than fit on the screen. So where a selection has keyframes of two of the camera's controls, it gets
+/// those of all.
+fn select_whole_views(selection: &mut Selection, lanes: &[Lane]) {
+    let control_of = |track: &str| Camera::CONTROLS.into_iter().find(|control| track.starts_with(control));
+    let selected = selection.keyframes().filter_map(|(track, keyframe)| Some((keyframe.beat, control_of(track)?)));
+    let mut selected = Vec::from_iter(selected);
+    selected.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let views = selected.array_windows().filter(|[a, b]| a.0 == b.0 && a.1 != b.1).map(|[(beat, _), _]| *beat);
+    for lane in lanes.iter().filter(|lane| control_of(lane.name).is_some() && !lane.is_external) {
+        selection.add(lane.name, views.clone().filter_map(|beat| lane.track.keyframe_at(beat).copied()));
     }
 }
 

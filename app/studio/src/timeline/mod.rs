@@ -237,7 +237,7 @@ impl TimelinePanel {
             Action::Zoom(factor) => self.view.zoom(factor, model.time()),
             Action::Fit => self.view.refit(),
             Action::Scrub(time) => scrub(&mut engine.playback, time),
-            Action::Skip { is_forwards } => skip(engine, is_forwards),
+            Action::Skip { is_forwards } => skip(&mut engine.playback, is_forwards),
             Action::AddKeyframe(name) => self.add_keyframe(&name, engine)?,
             Action::RemoveKeyframe(name) => engine.apply(removal(&model, &name, [cursor; 2]))?,
             Action::KeyModulation { control, name } => engine.turn_modulation_into_keyframes(&control, &name)?,
@@ -372,16 +372,12 @@ fn scrub(playback: &mut Playback, time: f64) {
 }
 
 /// Moves the playhead to the next keyframe, or to the previous one.
-fn skip(engine: &mut Engine, is_forwards: bool) {
-    // The keyframes along a camera's arcs are not the user's, and so are no stops.
-    let timeline =
-        engine.controls().timeline.overlaid(&engine.project.data().timeline.tracks).overlaid(engine.external_tracks());
-    let playback = &mut engine.playback;
+fn skip(playback: &mut Playback, is_forwards: bool) {
     let input = &playback.player.input;
-    let tempo = timeline.tempo;
+    let tempo = input.controls.timeline.tempo;
     let sign = if is_forwards { 1.0 } else { -1.0 };
     let now = sign * tempo.beat(input.clock.time);
-    let keyframes = timeline.tracks.values().flat_map(|track| track.keyframes());
+    let keyframes = input.controls.timeline.tracks.values().flat_map(|track| track.keyframes());
     if let Some(beat) =
         keyframes.map(|keyframe| sign * keyframe.beat).filter(|&beat| beat > now + 1e-6).reduce(f64::min)
     {

@@ -136,7 +136,7 @@ impl Page<'_> {
         let has_timeline = timeline.last_beat().is_some() || timeline.has_modulation() || timeline.take.has_length();
         let has_audio = soundtrack.is_some() || sound.is_some();
         let moves = plan.simulation.is_some() || feeds_move || has_timeline || has_audio || media.has_streams();
-        let step_rate = plan.simulation.as_ref().map(|_| timeline.step_rate(plan).for_export(Timing::default().fps));
+        let step_rate = timeline.exported_step_rate(plan, Timing::default().fps);
         let gestures = plan.gesture_use();
         let navigation = plan.uses_camera().then_some(match plan.navigation {
             Navigation::Orbit => "orbit",
