@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use glam::Vec3;
 use shaderc_core::Diagnostic;
 
 use crate::error::{Error, Result};
@@ -88,9 +89,11 @@ impl Controls {
 
     /// The edits that move the camera to `camera`.
     pub fn camera_edits(&self, plan: &Plan, camera: Camera) -> Vec<Edit> {
-        let mut edits = Vec::new();
+        // An orbit that comes back to an axis misses it by a rounding error, which would fill the number's field.
+        let noise = 1e-6 * Vec3::from(camera.eye).distance(camera.target.into());
+        let (mut edits, clean) = (Vec::new(), |number: f32| if number.abs() < noise { 0.0 } else { f64::from(number) });
         for (numbers, control) in camera.numbers().into_iter().zip(plan.camera_controls()) {
-            let numbers = Vec::from_iter(numbers.iter().map(|&number| f64::from(number)));
+            let numbers = Vec::from_iter(numbers.iter().copied().map(clean));
             let control = control.filter(|control| !control.is_same(self.value(control), &numbers));
             edits.extend(control.map(|control| Edit::set_control(control, &numbers)));
         }

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, vec2};
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::values::Assignment;
 
-use super::{EIGHT_SECONDS, Fixture, PLAIN, SPOT, VALUES, shader};
+use super::{EIGHT_SECONDS, Fixture, SPOT, VALUES, shader};
 use crate::command::{CTRL, CTRL_SHIFT, Command};
 
 fn fixture() -> Fixture {
@@ -70,6 +70,19 @@ fn keyed_views_are_joined_by_an_arc_and_can_be_revised() {
 }
 
 #[test]
+fn the_camera_is_saved_without_rounding_noise() {
+    let mut fixture = fixture();
+    let engine = &fixture.studio().session.engine;
+    let plan = engine.sketch.plan.clone().unwrap();
+    let camera = shadepad_sketch::model::Camera { eye: [-3e-8, 1e-4, 3.0], ..plan.camera };
+    for edit in engine.controls().camera_edits(&plan, camera) {
+        fixture.command(Command::Edit(edit));
+    }
+    fixture.rest();
+    assert_eq!(fixture.color(), Some([0.0, 1e-4, 3.0, 1.0]));
+}
+
+#[test]
 fn a_keyed_view_is_selected_as_a_whole() {
     let mut fixture = fixture();
     fixture.press(Modifiers::ALT, Key::C);
@@ -79,7 +92,7 @@ fn a_keyed_view_is_selected_as_a_whole() {
 }
 
 #[test]
-fn a_rectangle_over_a_part_of_a_view_selects_all_of_it() {
+fn a_rectangle_over_a_part_of_a_view_selects_all_of_it_and_a_drag_only_retimes_it() {
     let values = format!(
         "{EIGHT_SECONDS}[timeline.tracks]\n'camera.eye.z' = [[4, 3]]\n'camera.fov' = [[4, 40]]\n'camera.target.x' = [[4, 0]]"
     );
@@ -87,8 +100,9 @@ fn a_rectangle_over_a_part_of_a_view_selects_all_of_it() {
         Fixture::at_start(&[("a.frag", &shader("uniform vec3 u_camera;", "u_camera, 1")), (VALUES, &values)]);
     let from = fixture.spot("Keyframes of camera.eye.z", 3.0, 1.0);
     fixture.pull(from, fixture.spot("Keyframes of camera.target.x", 5.0, 0.0));
-    fixture.press(PLAIN, Key::Delete);
-    assert!(fixture.studio().session.engine.project.data().timeline.tracks.is_empty());
+    let to = fixture.spot("Keyframes of camera.target.x", 8.0, 0.5) - vec2(0.0, 8.0);
+    fixture.pull(fixture.spot("Keyframes of camera.target.x", 4.0, 0.5), to);
+    assert_eq!(["camera.eye.z", "camera.fov"].map(|name| fixture.saved_keys(name)), [[(8.0, 3.0)], [(8.0, 40.0)]]);
 }
 
 #[test]

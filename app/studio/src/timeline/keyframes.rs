@@ -130,7 +130,10 @@ impl KeyframeEditor {
         match &mut self.gesture {
             Some(Gesture::Move(drag)) => {
                 let mut offset = at - drag.from.position(axis, first.rect.top());
-                if ui.input(|input| input.modifiers.shift) {
+                // Keyframes of several tracks, such as a view's, are ruined if retiming them also shifts their values.
+                let has_several_tracks =
+                    lanes.iter().filter(|lane| drag.original.of_track(lane.name).is_some()).count() > 1;
+                if has_several_tracks || ui.input(|input| input.modifiers.shift) {
                     let lesser = usize::from(offset.x.abs() >= offset.y.abs());
                     offset[lesser] = 0.0;
                 }
