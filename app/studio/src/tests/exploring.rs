@@ -31,6 +31,10 @@ impl Fixture {
 fn a_click_ranks_a_pixel_and_each_entry_has_a_slider_and_a_link() {
     let mut fixture = halves();
     fixture.sweep([SPOT, SPOT], PointerButton::Primary, PLAIN);
+    // The rows move up when the progress bar goes, and a click that is under way then misses its link.
+    fixture.wait("the ranking's end", |fixture| {
+        fixture.query_by_label("a.frag:2").is_some() && fixture.query_by_label("Progress of the ranking").is_none()
+    });
     fixture.click("a.frag:2");
     assert_eq!(fixture.buffer("a.frag").position(fixture.buffer("a.frag").selection().caret), (1, 8));
     assert_eq!(fixture.studio().session.engine.playback.player.input.pointer.drag(), [0.0; 4]);
