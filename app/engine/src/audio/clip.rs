@@ -116,7 +116,8 @@ impl Clip {
         grains.filter_map(peak).fold(0.0, f32::max)
     }
 
-    /// Writes these seconds as 16-bit WAV, higher in pitch at a higher `speed`. With a `period`, the clip begins again after so many seconds.
+    /// Writes these seconds as 16-bit WAV, higher in pitch at a higher `speed`. With a `period`, the clip begins
+    /// again after so many seconds.
     pub fn write(
         &self,
         seconds: Range<f64>,

@@ -25,13 +25,8 @@ impl Pointer {
 
     /// Keeps the pointer over the same point of an image whose size changes.
     pub fn resize(&mut self, from: [u32; 2], to: [u32; 2]) {
-        if from == to {
-            return;
-        }
-        for position in [&mut self.dragged_to, &mut self.pressed_at].into_iter().chain(&mut self.hover) {
-            for axis in 0..2 {
-                position[axis] = position[axis] * f64::from(to[axis]) / f64::from(from[axis].max(1));
-            }
+        if from != to {
+            self.map(|position, axis| position * f64::from(to[axis]) / f64::from(from[axis].max(1)));
         }
     }
 
@@ -55,7 +50,7 @@ impl Pointer {
         // Subtracting keeps a zero positive.
         let signed = |value: f64, is_positive: bool| if is_positive { value } else { 0.0 - value };
         let [x, y] = self.pressed_at;
-        [self.dragged_to[0], self.dragged_to[1], signed(x, self.buttons[0] || self.is_fresh), signed(y, self.is_fresh)]
+        [self.dragged_to[0], self.dragged_to[1], signed(x, self.held()[0]), signed(y, self.is_fresh)]
     }
 
     /// The buttons as shaders see them. A click of the left one counts for a frame, however short it was.
@@ -72,7 +67,7 @@ impl Pointer {
 
     /// Whether a button is held, or has been clicked since the last frame.
     pub fn is_pressed(&self) -> bool {
-        self.is_fresh || self.buttons.contains(&true)
+        self.held().contains(&true)
     }
 
     pub fn end_frame(&mut self) {

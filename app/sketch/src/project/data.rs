@@ -208,20 +208,19 @@ impl ProjectData {
         self.adjustments.reset_all(plan);
     }
 
-    /// Sets or removes a modulator. While cues play, at the beat in `cued`, that is for all their looks if those agree on it, and
-    /// otherwise for the one that is cued.
-    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>, cued: Option<(f64, &Plan)>) {
-        let set = |modulation: &mut Modulation| match modulator {
-            Some(modulator) => _ = modulation.insert(name.into(), modulator),
-            None => _ = modulation.remove(name),
-        };
-        let Some((beat, plan)) = cued else { return set(&mut self.timeline.modulation) };
+    /// Sets or removes a modulator of the current look.
+    pub(super) fn modulate(&mut self, name: &str, modulator: Option<Modulator>) {
+        set_modulator(&mut self.timeline.modulation, name, modulator);
+    }
+
+    /// Sets or removes a modulator of all cued looks if those agree on it, and otherwise of the one at `beat`.
+    pub(super) fn modulate_cued(&mut self, name: &str, modulator: Option<Modulator>, beat: f64, plan: &Plan) {
         let cued = self.preset_cued_at(beat).or(self.preset_of_opening(plan)).cloned();
         let mut looks = self.cued_modulations_mut(plan);
         let is_steady = looks.array_windows().all(|[(_, a), (_, b)]| a.get(name) == b.get(name));
         for (preset, modulation) in &mut looks {
             if is_steady || *preset == cued {
-                set(modulation);
+                set_modulator(modulation, name, modulator);
             }
         }
     }
@@ -356,4 +355,11 @@ impl ProjectData {
         merge_value(is_transparent, &old.is_transparent, &new.is_transparent, on_conflict);
         merge_value(shape, &old.shape, &new.shape, on_conflict);
     }
+}
+
+fn set_modulator(modulation: &mut Modulation, name: &str, modulator: Option<Modulator>) {
+    match modulator {
+        Some(modulator) => modulation.insert(name.into(), modulator),
+        None => modulation.remove(name),
+    };
 }

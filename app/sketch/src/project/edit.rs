@@ -179,8 +179,8 @@ impl Edit {
             Self::AddCue(cue) => data.add_cue(cue),
             Self::MoveCue(beats) => data.timeline.cues.shift(beats),
             Self::RemoveCues(beats) => data.remove_cues(&beats),
-            Self::Modulate(name, modulator) => data.modulate(&name, modulator, None),
-            Self::ModulateCued(name, modulator, beat) => data.modulate(&name, modulator, Some((beat, plan()?))),
+            Self::Modulate(name, modulator) => data.modulate(&name, modulator),
+            Self::ModulateCued(name, modulator, beat) => data.modulate_cued(&name, modulator, beat, plan()?),
             Self::ReplaceModulator(name, tracks) => {
                 data.remove_modulator(&name, plan()?);
                 data.timeline.tracks.extend(tracks);

@@ -155,11 +155,12 @@ pub(super) fn warnings(engine: &Engine, is_baked: bool) -> impl Iterator<Item = 
 /// The remark for scenes or keyframes that the sketch's length cuts off, as after a change to a shorter soundtrack.
 fn overrun(playback: &Playback) -> Option<String> {
     let timeline = &playback.player.input.controls.timeline;
-    let (length, last) = (playback.player.length().fixed()?, timeline.last_time()?);
+    let (length, last_beat) = (playback.player.length().fixed()?, timeline.last_beat()?);
+    let last = timeline.tempo.seconds(last_beat);
     if last <= length + 0.05 {
         return None;
     }
-    let is_last = |track: &Track| track.keyframes().last().map(|keyframe| keyframe.beat) == timeline.last_beat();
+    let is_last = |track: &Track| track.keyframes().last().is_some_and(|keyframe| keyframe.beat == last_beat);
     let track = timeline.tracks.iter().find(|(_, track)| is_last(track));
     let subject = track.map_or("Scenes or cues".into(), |(name, _)| format!("The keyframes of {name}"));
     Some(format!("{subject} go on to {last:.2} s, past the end at {length:.2} s."))

@@ -46,6 +46,15 @@ impl Fixture {
         time
     }
 
+    /// Paints five steps on the left, and six on the right with `ink` at 0.5, and pauses.
+    fn paint_in_two_inks(&mut self) {
+        self.paint(LEFT, 5);
+        self.run_steps(20);
+        self.set(egui::accesskit::Role::Slider, "ink", 0.5);
+        self.paint(RIGHT, 6);
+        self.pause();
+    }
+
     #[track_caller]
     fn has_at(&mut self, time: f64, [left, right]: [f32; 2]) {
         self.command(Command::Timeline(timeline::Action::Scrub(time)));
@@ -118,11 +127,7 @@ fn a_recording_is_saved_recorded_over_trimmed_and_removed() {
 #[test]
 fn an_export_has_the_strokes_and_offers_to_keep_them_with_the_moves_of_controls() {
     let mut fixture = canvas("");
-    fixture.paint(LEFT, 5);
-    fixture.run_steps(20);
-    fixture.set(egui::accesskit::Role::Slider, "ink", 0.5);
-    fixture.paint(RIGHT, 6);
-    fixture.pause();
+    fixture.paint_in_two_inks();
     fixture.prepare_export("still.exr");
     fixture.says("The frame on the screen");
     assert_eq!(fixture.exported("still.exr"), [5.0, 3.0]);
@@ -402,11 +407,7 @@ fn a_replay_in_other_proportions_keeps_the_shape_of_a_brushs_strokes() {
 #[test]
 fn a_still_has_earlier_strokes_by_their_keyframes_and_later_ones_by_an_override() {
     let mut fixture = canvas("format = 1\ntimeline.tracks.ink = [[0, 2]]");
-    fixture.paint(LEFT, 5);
-    fixture.run_steps(20);
-    fixture.set(egui::accesskit::Role::Slider, "ink", 0.5);
-    fixture.paint(RIGHT, 6);
-    fixture.pause();
+    fixture.paint_in_two_inks();
     fixture.prepare_export("still.exr");
     assert_eq!(fixture.exported("still.exr"), [10.0, 3.0]);
     fixture.command(Command::Quit);
