@@ -36,5 +36,5 @@ pub mod render;
 
 pub use shadepad_sketch::error::{Error, Result};
 
-pub use self::engine::Engine;
+pub use self::engine::{Engine, ShownLook};
 pub use self::render::Gpu;

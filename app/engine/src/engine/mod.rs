@@ -1,6 +1,9 @@
 //! A sketch, its project and its playback together. shadepad's window and programs that embed a sketch both use this.
 
+mod displaced_values;
+mod file_arguments;
 mod overlay;
+mod shown_look;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,18 +15,21 @@ use glam::Vec2;
 use shadepad_sketch::controls::{Controls, Recorder};
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
-use shadepad_sketch::plan::{Control, Plan};
-use shadepad_sketch::project::{self, Edit, EditSource, Look, Preset, Project};
-use shadepad_sketch::request::{Request, SketchSource, TextureChoice};
-use shadepad_sketch::timeline::{Modulation, Take, Tempo, Tracks};
+use shadepad_sketch::plan::Plan;
+use shadepad_sketch::project::{self, Edit, EditSource, Preset, Project};
+use shadepad_sketch::request::{Request, SketchSource};
+use shadepad_sketch::timeline::{Take, Tempo, Tracks};
 use shadepad_sketch::values::{self, Assignment};
 use shaderc_core::Diagnostic;
 
+use self::displaced_values::DisplacedValues;
+use self::file_arguments::{ArgumentHistory, FileArguments};
 use self::overlay::Overlay;
+pub use self::shown_look::ShownLook;
 use crate::build::FileWatcher;
 use crate::hot_reload::{OpenSketch, Reloaded};
 use crate::playback::Playback;
-use crate::player::{Start, modulation_curves};
+use crate::player::{FrameInput, Start, modulation_curves};
 use crate::render::{DisplayOptions, Gpu, Placement, Viewer, begin_on_black};
 
 /// Plays a sketch in real time, and reloads it whenever one of its files or its values file changes.
@@ -42,12 +48,9 @@ pub struct Engine {
     pub project: Project,
     pub recorder: Recorder,
     overlay: Overlay,
-    /// By the number of an undo step that has replaced one of them, the arguments on the other side of that step.
-    other_arguments: HashMap<u64, FileArguments>,
-    /// By control, the beat at which it was last set.
-    set_at_beat: HashMap<String, f64>,
-    /// By constant, its default and its value before that default was edited in the source.
-    displaced_values: HashMap<String, [Vec<f64>; 2]>,
+    argument_history: ArgumentHistory,
+    beats_set: BeatsSet,
+    displaced_values: DisplacedValues,
     /// What the controls and the build request were last derived from.
     synced: Option<Synced>,
     /// The values file has a watcher of its own, so that saving a value starts no build.
@@ -58,8 +61,8 @@ pub struct Engine {
     opened_at: Instant,
 }
 
-/// The textures and the soundtrack that the command line gives, and that take precedence over the project's.
-type FileArguments = (Vec<TextureChoice>, Option<PathBuf>);
+/// By control, the beat at which it was last set.
+type BeatsSet = HashMap<String, f64>;
 
 struct Synced {
     revision: u64,
@@ -102,9 +105,9 @@ impl Engine {
             project,
             recorder: Recorder::default(),
             overlay: Overlay::default(),
-            other_arguments: HashMap::new(),
-            set_at_beat: HashMap::new(),
-            displaced_values: HashMap::new(),
+            argument_history: ArgumentHistory::default(),
+            beats_set: BeatsSet::new(),
+            displaced_values: DisplacedValues::default(),
             synced: None,
             viewer: None,
             opened_at: Instant::now(),
@@ -182,6 +185,11 @@ impl Engine {
         &self.playback.player.input.controls
     }
 
+    pub fn shown_look(&self) -> ShownLook<'_> {
+        let Self { sketch, project, playback, overlay, beats_set, .. } = self;
+        ShownLook { plan: sketch.plan.as_deref(), data: project.data(), playback, overlay, beats_set }
+    }
+
     /// Makes an edit of the user's. Setting a keyframed control also overrides its keyframes, setting a trigger only
     /// fires it, and choosing a file replaces one that the command line gave.
     pub fn apply(&mut self, edit: Edit) -> Result<()> {
@@ -189,46 +197,24 @@ impl Engine {
     }
 
     /// Like [`Self::apply`], for an edit that may come from a controller.
-    pub fn apply_from(&mut self, mut edit: Edit, source: EditSource) -> Result<()> {
+    pub fn apply_from(&mut self, edit: Edit, source: EditSource) -> Result<()> {
         if let Some(keyframes) = self.keyframes_for_cues(&edit) {
             self.apply_from(keyframes, source)?;
         }
-        if let Edit::SavePreset(name) = &edit
-            && let Some(look) = self.prepare_to_save_look(name)
-        {
-            edit = Edit::SaveLook(name.clone(), look);
-        }
-        if let (Edit::Modulate(name, modulator), Some(beat)) = (&edit, self.beat_within_cues()) {
-            edit = Edit::ModulateCued(name.clone(), *modulator, beat);
-        }
+        let Some(edit) = self.prepare(edit)? else { return Ok(()) };
         self.overlay.prepare_for(&edit, self.project.data());
-        let keyed_values = self.keyed_values_before(&edit);
-        let (time, controls) = (self.playback.player.input.clock.time, &mut self.playback.player.input.controls);
-        let overrides = &mut self.sketch.request.overrides;
-        let arguments = (overrides.textures.clone(), overrides.soundtrack.clone());
-        match &edit {
-            Edit::SetValue(assignment) if let Some(plan) = &self.sketch.plan => {
-                let Some(whole_value) = controls.prepare_set(plan, assignment)? else { return Ok(()) };
-                let (control, _) = values::find(plan, &assignment.name)?;
-                self.set_at_beat.insert(control.name.clone(), controls.timeline.tempo.beat(time));
-                edit = whole_value;
-            }
-            Edit::ResetAllValues => controls.overridden.clear(),
-            Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
-            Edit::SetSoundtrack(_) => overrides.soundtrack = None,
-            Edit::Wire(_, wiring) if !wiring.has_source() => {}
-            Edit::SetTexture(sampler, _) | Edit::Wire(sampler, _) => {
-                overrides.textures.retain(|choice| !sampler.is_chosen_by(choice));
-            }
-            _ => {}
-        }
-        let replaces_argument = (&overrides.textures, &overrides.soundtrack) != (&arguments.0, &arguments.1);
+        let keyed_values = match &edit {
+            Edit::Keyframes { remove, .. } => self.shown_look().keyed_values(|track| remove.of_track(track).is_some()),
+            Edit::DeleteTrack(name) => self.shown_look().keyed_values(|track| track == name),
+            _ => Vec::new(),
+        };
+        let arguments = FileArguments::remove_replaced(&mut self.sketch.request.overrides, &edit);
         let step_before = self.project.last_step();
         let result =
             self.project.apply_from(edit, source).and_then(|()| self.keep_unkeyed_values(keyed_values, source));
-        if replaces_argument {
+        if let Some(arguments) = arguments {
             if self.project.last_step() != step_before {
-                self.other_arguments.insert(self.project.last_step(), arguments);
+                self.argument_history.record(self.project.last_step(), arguments);
             }
             self.rebuild();
         }
@@ -236,50 +222,39 @@ impl Engine {
         result
     }
 
-    /// The playhead's beat, if recorded cues are playing.
-    fn beat_within_cues(&self) -> Option<f64> {
-        let are_playing = self.project.data().timeline.has_cues() && !self.overlay.overrides_cues;
-        are_playing.then(|| self.controls().timeline.tempo.beat(self.playback.player.input.clock.time))
-    }
-
-    /// The modulators of the look that is shown.
-    pub fn shown_modulation(&self) -> &Modulation {
-        let data = self.project.data();
-        let cued = self.beat_within_cues().and_then(|beat| data.look_cued_at(beat));
-        cued.map_or(&data.timeline.modulation, |look| &look.modulation)
-    }
-
-    /// The look that is shown, which keyframes and cues make another than that of the saved values. If the preset of this
-    /// name is the one which is cued, what has been set within it is no longer an override or an adjustment.
-    fn prepare_to_save_look(&mut self, name: &str) -> Option<Look> {
-        let (plan, data, beat) = (self.sketch.plan.as_ref()?, self.project.data(), self.beat_within_cues());
-        let controls = &mut self.playback.player.input.controls;
-        let is_cued_at =
-            |beat| data.look_cued_at(beat).zip(data.presets.get(name)).is_some_and(|(a, b)| a.looks_like(b, plan));
-        let mut look = Look { values: data.values.clone(), beat, own_controls: Vec::new() };
-        for control in plan.settings() {
-            if controls.follows_keyframes(control) {
-                look.values.set(control, controls.value(control).into());
+    /// Begins or ends the overrides that `edit` calls for, and returns the edit that the project is to make for it, given
+    /// what is shown. There is none for firing a trigger.
+    fn prepare(&mut self, edit: Edit) -> Result<Option<Edit>> {
+        let Some(plan) = self.sketch.plan.clone() else { return Ok(Some(edit)) };
+        let beat_within_cues = self.shown_look().beat_within_cues();
+        let FrameInput { controls, clock, .. } = &mut self.playback.player.input;
+        match &edit {
+            Edit::SetValue(assignment) => {
+                let Some(whole_value) = controls.prepare_set(&plan, assignment)? else { return Ok(None) };
+                let (control, _) = values::find(&plan, &assignment.name)?;
+                self.beats_set.insert(control.name.clone(), controls.timeline.tempo.beat(clock.time));
+                return Ok(Some(whole_value));
             }
-            if beat.is_some_and(is_cued_at) && !data.timeline.has_keyframes(control) {
-                controls.overridden.remove(&control.name);
-                if self.set_at_beat.get(&control.name).is_some_and(|&then| is_cued_at(then)) {
-                    look.own_controls.push(control.name.clone());
-                }
+            Edit::Modulate(name, modulator) if let Some(beat) = beat_within_cues => {
+                return Ok(Some(Edit::ModulateCued(name.clone(), *modulator, beat)));
+            }
+            Edit::SavePreset(name) => return Ok(self.prepare_to_save(name, &plan)),
+            Edit::ResetAllValues => controls.overridden.clear(),
+            Edit::ResetCamera => controls.overridden.retain(|name| !Camera::CONTROLS.contains(&name.as_str())),
+            _ => {}
+        }
+        Ok(Some(edit))
+    }
+
+    /// What has been set while the cues show this preset goes into it, and so is no longer an override.
+    fn prepare_to_save(&mut self, name: &str, plan: &Plan) -> Option<Edit> {
+        let look = self.shown_look().to_save_as(name)?;
+        if self.shown_look().is_cued_by(name) {
+            for control in plan.settings().filter(|control| !self.project.data().timeline.has_keyframes(control)) {
+                self.playback.player.input.controls.overridden.remove(&control.name);
             }
         }
-        Some(look)
-    }
-
-    /// If `edit` may remove a control's last keyframe: each keyframed control, with the value that it shows.
-    fn keyed_values_before(&self, edit: &Edit) -> Vec<Assignment> {
-        let (Some(plan), Edit::Keyframes { .. } | Edit::DeleteTrack(_)) = (&self.sketch.plan, edit) else {
-            return Vec::new();
-        };
-        let keyed = plan.settings().filter(|control| self.project.data().timeline.has_keyframes(control));
-        keyed
-            .map(|control| Assignment { name: control.name.clone(), values: self.controls().value(control).into() })
-            .collect()
+        Some(Edit::SaveLook(name.into(), look))
     }
 
     /// A control that has lost its keyframes stays as it was shown, and not as it was last set, unless cues take over.
@@ -327,9 +302,7 @@ impl Engine {
     }
 
     fn swap_arguments(&mut self, step: u64) {
-        if let Some((textures, soundtrack)) = self.other_arguments.get_mut(&step) {
-            std::mem::swap(textures, &mut self.sketch.request.overrides.textures);
-            std::mem::swap(soundtrack, &mut self.sketch.request.overrides.soundtrack);
+        if self.argument_history.swap(step, &mut self.sketch.request.overrides) {
             self.rebuild();
         }
     }
@@ -346,67 +319,10 @@ impl Engine {
         }
     }
 
-    /// The controls that the user has set in spite of their keyframes, each with the beat at which that was. Those that belong
-    /// to a painting are left out.
-    pub fn overridden_keyframes(&self) -> impl Iterator<Item = (&Control, f64)> {
-        let is_keyed = |control: &Control| self.project.data().timeline.has_keyframes(control);
-        self.overridden_by_user().filter(move |(it, _)| is_keyed(it) && !self.playback.is_painted_with(&it.name))
-    }
-
-    /// Whether the user has set a look that no preset has, and that the cues will hide when they next play.
-    pub fn has_look_beside_cues(&self) -> bool {
-        let data = self.project.data();
-        if self.overrides_cues() {
-            return !data.presets.values().chain(&data.opening).any(|preset| self.shows_preset(preset));
-        }
-        data.timeline.has_cues() && self.overridden_by_user().any(|(control, _)| !data.timeline.has_keyframes(control))
-    }
-
-    fn overridden_by_user(&self) -> impl Iterator<Item = (&Control, f64)> {
-        let with_beat = |name: &String| Some((self.sketch.plan.as_ref()?.control(name)?, *self.set_at_beat.get(name)?));
-        self.controls().overridden.iter().filter_map(with_beat)
-    }
-
-    /// The controls as [`Self::release_override`] would leave them all.
-    pub fn released_controls(&self) -> Controls {
-        let mut controls = self.controls().clone();
-        controls.overridden.clear();
-        if let Some(plan) = &self.sketch.plan {
-            let overlay = Overlay { overrides_cues: false, ..self.overlay.clone() };
-            controls.set_timeline(plan, overlay.timeline(self.project.data(), plan), false);
-        }
-        controls
-    }
-
-    /// Whether a preset is the look that is shown: by the cues while those play, and otherwise by the saved values.
-    pub fn shows_preset(&self, preset: &Preset) -> bool {
-        let (Some(plan), data) = (&self.sketch.plan, self.project.data()) else { return false };
-        if self.beat_within_cues().is_none() {
-            return data.is_at(preset, plan);
-        }
-        let values = data.adjusted(preset.values.clone(), plan);
-        let mut cued = plan.settings().filter(|control| !control.is_camera && !data.timeline.has_keyframes(control));
-        cued.all(|control| control.is_same(values.get(control), self.controls().value(control)))
-    }
-
-    /// The name of the preset that is shown, unless cues show one after another.
-    pub fn steady_preset(&self) -> Option<&String> {
-        let data = self.project.data();
-        if data.timeline.has_cues() {
-            return None;
-        }
-        data.presets.iter().find(|(_, preset)| self.shows_preset(preset)).map(|(name, _)| name)
-    }
-
-    /// Whether recorded cues are not playing, because a preset has been applied by hand.
-    pub fn overrides_cues(&self) -> bool {
-        self.overlay.overrides_cues && self.project.data().timeline.has_cues()
-    }
-
     /// Replaces the modulator that has this name with keyframes for its `control`.
     pub fn turn_modulation_into_keyframes(&mut self, control: &str, name: &str) -> Result<()> {
         let control = self.sketch.plan.as_ref().and_then(|plan| plan.control(control));
-        let Some((control, &modulator)) = control.zip(self.shown_modulation().get(name)) else {
+        let Some((control, &modulator)) = control.zip(self.shown_look().modulation().get(name)) else {
             return Ok(());
         };
         let tracks = modulation_curves::sample(&mut self.playback.player, control, (name, modulator))?;
@@ -518,29 +434,13 @@ impl Engine {
             self.project.set_start_values(self.controls().values.clone(), self.controls().timeline.modulation.clone());
         }
         for old in &reloaded.edited_constants {
-            self.follow_edited_constant(old);
+            if let Some(new) = self.sketch.plan.as_ref().and_then(|plan| plan.control(&old.name)) {
+                let (edit, source) = self.displaced_values.follow([old, new], &self.project.data().values);
+                _ = self.project.apply_provisionally(edit, source);
+            }
         }
         self.sync_with_project();
         reloaded
-    }
-
-    /// A value that was set earlier would hide an edit of the source, so it is put aside until that edit is undone.
-    fn follow_edited_constant(&mut self, old: &Control) {
-        let Some(new) = self.sketch.plan.as_ref().and_then(|plan| plan.control(&old.name)) else { return };
-        let (mut edit, mut source) = (Edit::ResetValue(old.name.clone()), EditSource::Text);
-        if let Some(value) = self.project.data().values.tweaked(old) {
-            if !new.is_default(value) {
-                // The edit may be another editor's, so the window's Undo must be able to bring the value back too.
-                source = EditSource::Controller;
-                self.displaced_values.insert(old.name.clone(), [old.default.clone(), value.to_vec()]);
-            }
-        } else if let Some([default, value]) = self.displaced_values.get(&old.name)
-            && *default == new.default
-        {
-            edit = Edit::set_control(new, value);
-            self.displaced_values.remove(&old.name);
-        }
-        _ = self.project.apply_provisionally(edit, source);
     }
 
     /// Gives the project's values and timeline to the next frame, and starts a build if its constants, textures, wiring
@@ -580,7 +480,7 @@ impl Engine {
         self.sketch.open(Start::default().first_request(request, project.data()));
         self.recorder = Recorder::default();
         self.overlay = Overlay::default();
-        self.displaced_values.clear();
+        self.displaced_values = DisplacedValues::default();
         self.replace_project(project);
     }
 
@@ -611,9 +511,7 @@ impl Engine {
         source.path = sketch;
         let lists = source.companions.iter_mut().chain(&mut source.include_folders).chain(&mut source.media);
         let textures = overrides.textures.iter_mut().map(|choice| &mut choice.file);
-        let others = self.other_arguments.values_mut();
-        let others = others.flat_map(|(choices, audio)| choices.iter_mut().map(|it| &mut it.file).chain(audio));
-        for path in lists.chain(textures).chain(&mut overrides.soundtrack).chain(others) {
+        for path in lists.chain(textures).chain(&mut overrides.soundtrack).chain(self.argument_history.paths_mut()) {
             *path = new_path(path);
         }
         self.project.move_to(project::values_path(&self.sketch.request), new_path);
@@ -624,8 +522,8 @@ impl Engine {
     fn replace_project(&mut self, project: Project) {
         self.values_watcher.open(project.path().into());
         self.project = project;
-        self.other_arguments.clear();
-        self.set_at_beat.clear();
+        self.argument_history = ArgumentHistory::default();
+        self.beats_set.clear();
         self.synced = None;
     }
 

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::state::Controls;
 use crate::plan::{Control, Plan};
-use crate::project::{Edit, ProjectData};
+use crate::project::{Edit, ProjectData, cue_curves};
 use crate::timeline::{Cue, Easing, Keyframe, Selection, Timeline};
 
 /// A MIDI knob has no moment of release, so a move ends when its number has not moved for so many seconds.
@@ -63,7 +63,7 @@ impl Recorder {
             return None;
         }
         let (played, mut keyed) = (data.played_timeline(plan), data.timeline.clone());
-        data.cues_as_keyframes(control, plan).add_to(&mut keyed.tracks);
+        cue_curves::as_keyframes(&played, control).add_to(&mut keyed.tracks);
         let shown = played.animate(control, data.values.get(control), played.tempo.seconds(beat));
         for (index, &value) in shown.as_deref().unwrap_or(data.values.get(control)).iter().enumerate() {
             // The curve has to hold its value up to the move, or to the next cue.

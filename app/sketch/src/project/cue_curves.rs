@@ -1,8 +1,8 @@
 //! Turns cues into curves, so that whatever plays keyframes also plays cues.
 
 use super::preset::Preset;
-use crate::plan::Plan;
-use crate::timeline::{Cue, Easing, Keyframe, Modulation, Timeline, Track, track_name};
+use crate::plan::{Control, Plan};
+use crate::timeline::{Cue, Easing, Keyframe, Modulation, Selection, Timeline, Track, track_name};
 use crate::values::Values;
 
 /// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that no
@@ -34,6 +34,22 @@ pub(super) fn add(timeline: &mut Timeline, plan: &Plan, current: &Values, first:
         let weight = |layer: &Modulation| curve(first, cues, false, |preset| f64::from(preset.modulation == *layer));
         timeline.cued_modulation = layers.into_iter().map(|layer| (layer.clone(), weight(layer))).collect();
     }
+}
+
+/// The curves that [`add`] has given a control in the `played` timeline, as keyframes that can be edited.
+pub(crate) fn as_keyframes(played: &Timeline, control: &Control) -> Selection {
+    let mut keyframes = Selection::default();
+    for index in 0..control.default.len() {
+        let Some([earlier @ .., last]) = played.track(control, index).map(Track::keyframes) else { continue };
+        if !earlier.is_empty() {
+            // A keyframe that is added later takes the easing of the last, and should not jump as a cue does.
+            let all = earlier.iter().copied().chain([Keyframe { easing: Easing::default_for(control), ..*last }]);
+            // The curve of cues begins before the timeline does.
+            let track = Track::from_iter(all.map(|it| Keyframe { beat: it.beat.max(0.0), ..it }));
+            keyframes.add(&played.name_of(control, index), track.keyframes().iter().copied());
+        }
+    }
+    keyframes
 }
 
 /// The curve of one number, which has no keyframes if no cue changes it. A fade ends at the next cue at the latest. A

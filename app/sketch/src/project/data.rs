@@ -14,7 +14,7 @@ use crate::midi;
 use crate::model::Wiring;
 use crate::plan::{Control, Plan};
 use crate::request::{Request, SavedOverrides, TextureChoice};
-use crate::timeline::{Cue, Easing, Keyframe, Modulation, Modulator, Selection, Timeline, Track, modulation};
+use crate::timeline::{Cue, Modulation, Modulator, Selection, Timeline, modulation};
 use crate::values::{self, Assignment, Values};
 use crate::variation;
 
@@ -139,22 +139,10 @@ impl ProjectData {
 
     /// The curves that cues give a control, as keyframes of its own. Empty unless cues change it.
     pub fn cues_as_keyframes(&self, control: &Control, plan: &Plan) -> Selection {
-        let mut keyframes = Selection::default();
         if !self.timeline.has_cues() || self.timeline.has_keyframes(control) {
-            return keyframes;
+            return Selection::default();
         }
-        let played = self.played_timeline(plan);
-        for index in 0..control.default.len() {
-            let Some([earlier @ .., last]) = played.track(control, index).map(Track::keyframes) else { continue };
-            if !earlier.is_empty() {
-                // A keyframe that is added later takes the easing of the last, and should not jump as a cue does.
-                let all = earlier.iter().copied().chain([Keyframe { easing: Easing::default_for(control), ..*last }]);
-                // The curve of cues begins before the timeline does.
-                let track = Track::from_iter(all.map(|it| Keyframe { beat: it.beat.max(0.0), ..it }));
-                keyframes.add(&played.name_of(control, index), track.keyframes().iter().copied());
-            }
-        }
-        keyframes
+        cue_curves::as_keyframes(&self.played_timeline(plan), control)
     }
 
     /// `fraction` runs from 0 at `from` to 1 at `to`.

@@ -8,7 +8,7 @@
 //! too, so neither side ever replaces the other's state. Only differences travel: from the project into the file as it
 //! is now, and from the file into the project.
 
-mod cue_curves;
+pub(crate) mod cue_curves;
 mod data;
 mod document;
 mod edit;

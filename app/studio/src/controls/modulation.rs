@@ -64,7 +64,7 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, engine: &Engine, commands: &m
     if control.is_trigger() || control.selects_code() {
         return;
     }
-    let seeds = engine.shown_modulation().values().map(|modulator| modulator.seed.wrapping_add(1));
+    let seeds = engine.shown_look().modulation().values().map(|modulator| modulator.seed.wrapping_add(1));
     let seed = seeds.max().unwrap_or(0);
     for (name, index) in names(control) {
         ui.menu_button(format!("Modulate {name}"), |ui| {
@@ -82,7 +82,7 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, engine: &Engine, commands: &m
 
 /// Shows each modulator of a control as a plot, which unfolds its fields.
 pub(super) fn show(ui: &mut Ui, control: &Control, engine: &Engine, commands: &mut Vec<Command>) {
-    let modulation = engine.shown_modulation();
+    let modulation = engine.shown_look().modulation();
     if modulation.is_empty() {
         return;
     }

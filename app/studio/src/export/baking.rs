@@ -26,11 +26,11 @@ pub(super) fn summary(format: Format) -> &'static str {
 pub(crate) fn handover(engine: &Engine, format: Format, page: PageOptions) -> Handover {
     let mut request = engine.sketch.request.clone();
     request.options.debug_views.clear();
-    let mut input = inputs::for_frames(engine);
-    // Shadertoy plays no take, so the moves that went with one would only get in a visitor's way.
-    if matches!(format, Format::ShadertoyFile | Format::ShadertoyProject) {
-        input.controls = engine.released_controls();
-    }
+    let mut input = match format {
+        // Shadertoy plays no take, so the moves that went with one would only get in a visitor's way.
+        Format::ShadertoyFile | Format::ShadertoyProject => inputs::for_timeline(engine),
+        Format::Page | Format::Program => inputs::for_frames(engine),
+    };
     if let Some(plan) = &engine.sketch.plan {
         input.controls.update_constants(plan, &mut request.overrides.constants);
         input.keep_pointer_as_take(plan);

@@ -16,15 +16,18 @@ use crate::command::{Command, play, timeline};
 use crate::theme;
 use crate::widgets::note;
 
-/// The input for a video or a sequence. As with `render`, overridden controls follow their keyframes and cues, and there
-/// are no live devices.
+/// As with `render`, overridden controls follow their keyframes and cues, and there are no live devices.
+pub(super) fn for_timeline(engine: &Engine) -> FrameInput {
+    let controls = engine.shown_look().released_controls();
+    FrameInput { controls, microphone: None, webcam: None, date: Date::now(), ..engine.playback.player.input.clone() }
+}
+
+/// The input for a video or a sequence: the timeline, and any painting that is not saved.
 pub(super) fn for_frames(engine: &Engine) -> FrameInput {
-    let (playback, controls) = (&engine.playback, engine.released_controls());
-    let mut input =
-        FrameInput { controls, microphone: None, webcam: None, date: Date::now(), ..playback.player.input.clone() };
+    let mut input = for_timeline(engine);
     // Without these gestures a painting would come out blank, and without the moves, all in its last colour.
-    if playback.has_unsaved_painting() {
-        replay_log(&mut input, playback);
+    if engine.playback.has_unsaved_painting() {
+        replay_log(&mut input, &engine.playback);
     }
     input
 }
@@ -86,7 +89,7 @@ pub(super) fn describe_overrides(ui: &mut Ui, engine: &Engine) {
             note(format!("These overridden controls follow their keyframes or cues: {names}")).color(theme::WARNING),
         );
     }
-    if engine.overrides_cues() {
+    if engine.shown_look().overrides_cues() {
         let remark = "The recorded cues are exported, and the preset that you applied by hand is not.";
         ui.label(note(remark).color(theme::WARNING));
     }

@@ -136,7 +136,7 @@ impl Tab<'_> {
         }
         ui.horizontal_wrapped(|ui| {
             for (number, (name, preset)) in (1..).zip(&data.presets) {
-                let is_active = self.engine.shows_preset(preset);
+                let is_active = self.engine.shown_look().is_of(preset);
                 let response =
                     self.cue_button(ui, &format!("{number}  {name}"), is_active, &Change::Preset(name.clone()));
                 if response.clicked() {
@@ -146,7 +146,7 @@ impl Tab<'_> {
                 self.midi_menu(&response, preset.knob, Learner::Preset(name.clone()), unbind);
             }
         });
-        if self.engine.overrides_cues() {
+        if self.engine.shown_look().overrides_cues() {
             ui.label(note("Recorded cues are paused until you release all overrides."));
         }
     }

@@ -11,7 +11,7 @@ use crate::export::NumberedNames;
 use crate::session::Session;
 
 pub(super) fn names(session: &Session) -> NumberedNames {
-    NumberedNames::of(session.path(), session.engine.steady_preset())
+    NumberedNames::of(session.path(), session.engine.shown_look().steady_preset())
 }
 
 pub(super) fn save(mut path: PathBuf, Session { engine, notice, .. }: &mut Session) -> Result<()> {

@@ -22,10 +22,14 @@ pub(super) enum TransientWork {
 
 impl TransientWork {
     pub(super) fn of(engine: &Engine) -> Vec<Self> {
-        let overridden = Vec::from_iter(engine.overridden_keyframes().map(|(control, _)| control.name.clone()));
+        let overridden =
+            Vec::from_iter(engine.shown_look().overridden_keyframes().map(|(control, _)| control.name.clone()));
         let gestures = engine.playback.has_unsaved_painting().then_some(Self::Gestures);
         let overrides = (!overridden.is_empty()).then_some(Self::Overrides(overridden));
-        let look = engine.has_look_beside_cues().then(|| Self::Look(engine.project.data().free_preset_name("Kept")));
+        let look = engine
+            .shown_look()
+            .will_be_hidden_by_cues()
+            .then(|| Self::Look(engine.project.data().free_preset_name("Kept")));
         // Keeping gestures ends all overrides, so it comes last.
         [look, overrides, gestures].into_iter().flatten().collect()
     }
@@ -61,7 +65,7 @@ impl TransientWork {
             Self::Look(name) => engine.apply(Edit::SavePreset(name.clone())),
             Self::Overrides(_) => {
                 let (timeline, mut add) = (&engine.project.data().timeline, Selection::default());
-                for (control, beat) in engine.overridden_keyframes() {
+                for (control, beat) in engine.shown_look().overridden_keyframes() {
                     add.add_all(&keyframes_at(beat, control, engine.controls(), timeline));
                 }
                 engine.apply(Edit::Keyframes { remove: Selection::default(), add })

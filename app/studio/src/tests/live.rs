@@ -90,7 +90,7 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     fixture.shows(RED);
     let active = |fixture: &Fixture| {
         let engine = &fixture.studio().session.engine;
-        ["a", "b"].map(|name| engine.shows_preset(&engine.project.data().presets[name]))
+        ["a", "b"].map(|name| engine.shown_look().is_of(&engine.project.data().presets[name]))
     };
     assert_eq!(active(&fixture), [true, false]);
     let mut thumbnail = Preview::new(fixture.studio().session.engine.project.data().presets["b"].values.clone());

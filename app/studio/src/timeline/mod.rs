@@ -192,7 +192,9 @@ impl TimelinePanel {
                 Status::ready_if(engine.sketch.plan.as_ref().is_some_and(|plan| plan.uses_camera()))
             }
             Action::ToggleSnap => Status::checked_if(self.layout.snaps),
-            Action::Release(_) => Status::ready_if(!engine.controls().overridden.is_empty() || engine.overrides_cues()),
+            Action::Release(_) => {
+                Status::ready_if(!engine.controls().overridden.is_empty() || engine.shown_look().overrides_cues())
+            }
             Action::RemoveCues => Status::ready_if(engine.project.data().timeline.has_cues()),
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),

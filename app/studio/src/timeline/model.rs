@@ -29,7 +29,7 @@ impl<'a> TimelineModel<'a> {
             external: engine.external_tracks(),
             playback: &engine.playback,
             is_recording: engine.recorder.is_armed,
-            overrides_cues: engine.overrides_cues(),
+            overrides_cues: engine.shown_look().overrides_cues(),
         })
     }
 
