@@ -120,6 +120,20 @@ fn keyframes_of_several_tracks_are_framed_copied_nudged_and_deleted() {
 }
 
 #[test]
+fn a_keyframe_that_another_is_nudged_or_typed_past_comes_back() {
+    let mut fixture = Fixture::with_tracks("red = [[2, 1], [2.125, 0.5], [2.25, 0.25]]");
+    fixture.tap(fixture.spot("Keyframes of red", 2.0, 1.0), 1);
+    fixture.press(PLAIN, Key::ArrowRight);
+    assert_eq!(fixture.saved_keys("red"), [(2.125, 1.0), (2.25, 0.25)]);
+    fixture.press(PLAIN, Key::ArrowRight);
+    fixture.press(PLAIN, Key::ArrowRight);
+    assert_eq!(fixture.saved_keys("red"), [(2.125, 0.5), (2.25, 0.25), (2.375, 1.0)]);
+    fixture.set_number("Beat", 2.25);
+    fixture.set_number("Beat", 1.0);
+    assert_eq!(fixture.saved_keys("red"), [(1.0, 1.0), (2.125, 0.5), (2.25, 0.25)]);
+}
+
+#[test]
 fn the_tempo_moves_keyframes_in_time_and_the_file_is_followed() {
     let mut fixture = Fixture::with_tracks("red = [[0, 0], [4, 1]]");
     fixture.set_number("Time", 1.0);

@@ -3,7 +3,7 @@
 use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 use shadepad_sketch::model::StepRate;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Easing, Keyframe, Tempo, Timeline};
+use shadepad_sketch::timeline::{Easing, Keyframe, Tempo, Timeline, Tracks};
 
 use super::keyframes::KeyframeEditor;
 use super::model::TimelineModel;
@@ -83,7 +83,7 @@ pub(super) fn show_footer(
     } else if spans.selected.is_some() {
         show_span_fields(ui, spans, timeline, commands);
     } else if !keyframes.selection.is_empty() {
-        show_keyframe_fields(ui, keyframes, commands);
+        show_keyframe_fields(ui, keyframes, &timeline.tracks, commands);
     } else {
         ui.add(Label::new(note(HINT)).truncate());
         return;
@@ -95,13 +95,13 @@ pub(super) fn show_footer(
 }
 
 /// Several keyframes move with the earliest, and all take a value that is typed.
-fn show_keyframe_fields(ui: &mut Ui, editor: &mut KeyframeEditor, commands: &mut Vec<Command>) {
+fn show_keyframe_fields(ui: &mut Ui, editor: &mut KeyframeEditor, tracks: &Tracks, commands: &mut Vec<Command>) {
     let Some((track, &first)) = editor.selection.keyframes().next() else { return };
     let count = editor.selection.keyframes().count();
     ui.label(RichText::new(if count == 1 { track.into() } else { format!("{count} keyframes") }).color(theme::BRIGHT));
     let start = editor.selection.first_beat().unwrap_or_default();
     if let Some(beat) = field(ui, "Beat", start, 0.02) {
-        commands.push(Command::Edit(editor.replace_selection(editor.selection.shifted(beat - start))));
+        commands.push(Command::Edit(editor.move_selection(editor.selection.shifted(beat - start), tracks)));
     }
     if let Some(value) = field(ui, "Value", first.value, (first.value.abs() / 200.0).max(0.002)) {
         let changed = editor.selection.map(|_, keyframe| Some(Keyframe { value, ..keyframe }));

@@ -24,6 +24,14 @@ pub(super) struct KeyframeEditor {
     pub gesture: Option<Gesture>,
     /// A track that has just got a keyframe, and is to be scrolled into view.
     pub track_to_reveal: Option<String>,
+    covered: Covered,
+}
+
+/// The keyframes that a move has replaced. They come back if the same selection moves on.
+#[derive(Default)]
+struct Covered {
+    keyframes: Selection,
+    by: Selection,
 }
 
 pub(super) enum Gesture {
@@ -33,11 +41,10 @@ pub(super) enum Gesture {
 }
 
 pub(super) struct Drag {
-    /// The tracks as they were when the drag began, so that a keyframe that is passed over comes back.
+    /// The tracks as they were when the drag began.
     tracks: Tracks,
-    /// The dragged keyframes where they began, and where they are now.
+    /// The dragged keyframes where they began.
     original: Selection,
-    moved: Selection,
     /// The beat of the keyframe under the pointer, which is the one that snaps.
     beat: f64,
     from: Anchor,
@@ -61,6 +68,19 @@ impl KeyframeEditor {
     /// Selects `new`, and returns the edit that puts it in place of the keyframes that were selected.
     pub(super) fn replace_selection(&mut self, new: Selection) -> Edit {
         Edit::Keyframes { remove: std::mem::replace(&mut self.selection, new.clone()), add: new }
+    }
+
+    /// Like [`Self::replace_selection`], for a move within `tracks`. Keyframes that are only passed over are not lost.
+    pub(super) fn move_selection(&mut self, moved: Selection, tracks: &Tracks) -> Edit {
+        let Covered { keyframes, by } = std::mem::take(&mut self.covered);
+        let mut add = if by == self.selection { keyframes } else { Selection::default() };
+        let keyframes = moved.map(|name, Keyframe { beat, .. }| {
+            let others = if self.selection.contains(name, beat) { add.of_track(name) } else { tracks.get(name) };
+            others?.keyframe_at(beat).copied()
+        });
+        add.add_all(&moved);
+        self.covered = Covered { keyframes, by: moved.clone() };
+        Edit::Keyframes { remove: std::mem::replace(&mut self.selection, moved), add }
     }
 
     /// Selects `new`, and returns the edit that adds it.
@@ -116,16 +136,20 @@ impl KeyframeEditor {
             let from = Anchor { beat: axis.beat(at.x), depth: at.y - top };
             let original = self.selection.clone();
             self.gesture = Some(match keyframe {
-                Some(Keyframe { beat, .. }) => {
-                    Gesture::Move(Drag { tracks: tracks.clone(), moved: original.clone(), original, beat, from })
-                }
+                Some(Keyframe { beat, .. }) => Gesture::Move(Drag { tracks: tracks.clone(), original, beat, from }),
                 None => Gesture::Select(from, original),
             });
         }
         keyframe
     }
 
-    pub(super) fn continue_drag(&mut self, ui: &Ui, lanes: &[Lane], axis: Axis, commands: &mut Vec<Command>) {
+    pub(super) fn continue_drag(
+        &mut self,
+        ui: &Ui,
+        (lanes, tracks): (&[Lane], &Tracks),
+        axis: Axis,
+        commands: &mut Vec<Command>,
+    ) {
         let (Some(at), Some(first)) = (ui.pointer_latest_pos(), lanes.first()) else { return };
         match &mut self.gesture {
             Some(Gesture::Move(drag)) => {
@@ -147,9 +171,9 @@ impl KeyframeEditor {
                     Some(keyframe)
                 };
                 let beats = if offset.x.abs() < DEAD_ZONE { 0.0 } else { goal - drag.beat };
-                self.selection = drag.original.shifted(beats).map(lift);
-                if self.selection != drag.moved {
-                    commands.push(Command::Edit(drag.move_to(&self.selection)));
+                let moved = drag.original.shifted(beats).map(lift);
+                if moved != self.selection {
+                    commands.push(Command::Edit(self.move_selection(moved, tracks)));
                 }
                 ui.set_cursor_icon(CursorIcon::Grabbing);
             }
@@ -184,17 +208,6 @@ impl KeyframeEditor {
         if ui.button(format!("Delete the track {}", lane.name)).clicked() {
             commands.push(Command::Edit(Edit::DeleteTrack(lane.name.into())));
         }
-    }
-}
-
-impl Drag {
-    /// The edit that moves the dragged keyframes on, and puts back any others that they have been covering.
-    fn move_to(&mut self, moved: &Selection) -> Edit {
-        let mut add = self.moved.map(|name, Keyframe { beat, .. }| {
-            if self.original.contains(name, beat) { None } else { self.tracks.get(name)?.keyframe_at(beat).copied() }
-        });
-        add.add_all(moved);
-        Edit::Keyframes { remove: std::mem::replace(&mut self.moved, moved.clone()), add }
     }
 }
 

@@ -225,15 +225,7 @@ impl TimelinePanel {
                 self.view.refit();
             }
             Action::RemoveTake => engine.apply(Edit::SetTake(Take::default(), Tracks::new()))?,
-            Action::KeyView => {
-                // The timeline scrolls to the control that comes last, and the eye is what moves most.
-                let mut view = Selection::default();
-                for name in Camera::CONTROLS.into_iter().rev() {
-                    self.add_keyframe(name, engine)?;
-                    view.add_all(&self.keyframes.selection);
-                }
-                self.keyframes.selection = view;
-            }
+            Action::KeyView => self.key_view(engine)?,
             Action::KeyOrbit => self.key_orbit(engine)?,
             Action::ToggleSnap => self.layout.snaps ^= true,
             Action::Zoom(factor) => self.view.zoom(factor, model.time()),
@@ -280,13 +272,25 @@ impl TimelinePanel {
                 engine.playback.seek(tempo.seconds(cursor + tempo.beat_of_row(rows)).max(0.0));
             }
             Action::Nudge(rows) => {
-                engine.apply(editor.replace_selection(editor.selection.shifted(tempo.beat_of_row(rows))))?;
+                let moved = editor.selection.shifted(tempo.beat_of_row(rows));
+                engine.apply(editor.move_selection(moved, &model.timeline.tracks))?;
             }
             Action::Ease(easing) => {
                 let eased = editor.selection.map(|_, keyframe| Some(Keyframe { easing, ..keyframe }));
                 engine.apply(editor.replace_selection(eased))?;
             }
         }
+        Ok(())
+    }
+
+    fn key_view(&mut self, engine: &mut Engine) -> Result<()> {
+        // The timeline scrolls to the control that comes last, and the eye is what moves most.
+        let mut view = Selection::default();
+        for name in Camera::CONTROLS.into_iter().rev() {
+            self.add_keyframe(name, engine)?;
+            view.add_all(&self.keyframes.selection);
+        }
+        self.keyframes.selection = view;
         Ok(())
     }
 

@@ -57,7 +57,7 @@ impl Rows<'_> {
                 self.show_lane(ui, lane, name_rect, top);
             }
         }
-        self.keyframes.continue_drag(ui, &lanes, self.axis, self.commands);
+        self.keyframes.continue_drag(ui, (&lanes, &timeline.tracks), self.axis, self.commands);
         self.spans.continue_drag(ui, self.axis, self.commands);
         if lanes.is_empty() && !timeline.has_cues() {
             let (_, rect) = allocate_row(ui, self.axis, height);
