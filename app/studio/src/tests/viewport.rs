@@ -3,7 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use shadepad_sketch::project::{Edit, Shape};
+use shadepad_sketch::project::{Edit, Project, Shape};
 
 use super::{Fixture, SPOT, shader};
 use crate::command::viewport::Action;
@@ -344,4 +344,35 @@ fn a_frame_keeps_its_proportions_until_one_of_the_new_size_is_complete() {
     player.draw();
     player.input.resize([590, 570]);
     assert_eq!([centre, edge].map(|at| fixture.seen_at(at)), [[255, 0, 0], [0, 0, 0]]);
+}
+
+#[test]
+fn a_half_drawn_first_frame_is_shown_to_the_author_and_not_to_an_audience() {
+    let slow = "float slow(float x) { for (int i = 0; i < 500; i++) x = sin(x) + 0.5; return x; }";
+    let mut fixture = Fixture::open_image(slow, "slow(gl_FragCoord.x) > -1.0, 0, 0, 1");
+    let shows_first_slices = |fixture: &mut Fixture| {
+        // The fixture's own steps complete every frame, so this one is begun without them.
+        let engine = &mut fixture.studio_mut().session.engine;
+        let screen = engine.playback.player.input.screen;
+        engine.open_another(engine.sketch.request.clone(), Project::open(engine.project.path().into()));
+        while engine.sketch.plan.is_none() {
+            if let Some(build) = engine.sketch.poll() {
+                engine.sketch.offer(build);
+            }
+            engine.install_builds();
+        }
+        let playback = &mut engine.playback;
+        playback.player.input.screen = screen;
+        playback.tick(playback.now(), true);
+        playback.update(None);
+        assert!(playback.player.renderer.is_screen_partial());
+        let image = fixture.studio().panels.viewport.image(&fixture.studio().session.engine.playback.player);
+        let inside = image.shrink(0.5);
+        [inside.left_top(), inside.left_bottom()].iter().any(|&corner| fixture.seen_at(corner) == [255, 0, 0])
+    };
+    fixture.rest();
+    assert!(shows_first_slices(&mut fixture));
+    fixture.hide_panels();
+    assert!(!shows_first_slices(&mut fixture));
+    fixture.sees(SPOT, [255, 0, 0]);
 }
