@@ -322,7 +322,7 @@ impl Engine {
     /// Replaces the modulator that has this name with keyframes for its `control`.
     pub fn turn_modulation_into_keyframes(&mut self, control: &str, name: &str) -> Result<()> {
         let control = self.sketch.plan.as_ref().and_then(|plan| plan.control(control));
-        let Some((control, &modulator)) = control.zip(self.shown_look().modulation().get(name)) else {
+        let Some((control, modulator)) = control.zip(self.shown_look().modulation().get(name).copied()) else {
             return Ok(());
         };
         let tracks = modulation_curves::sample(&mut self.playback.player, control, (name, modulator))?;

@@ -1,5 +1,7 @@
 //! Relates the look that is shown to the project, whose saved values keyframes, cues and overrides may all hide.
 
+use std::borrow::Cow;
+
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::plan::{Control, Plan};
 use shadepad_sketch::project::{Look, Preset, ProjectData};
@@ -21,8 +23,11 @@ pub struct ShownLook<'a> {
 }
 
 impl<'a> ShownLook<'a> {
-    pub fn modulation(self) -> &'a Modulation {
-        self.cued_preset().map_or(&self.data.timeline.modulation, |preset| &preset.modulation)
+    pub fn modulation(self) -> Cow<'a, Modulation> {
+        match self.beat_within_cues() {
+            Some(beat) => Cow::Owned(self.data.modulation_cued_at(beat)),
+            None => Cow::Borrowed(&self.data.timeline.modulation),
+        }
     }
 
     /// Whether this is the look of a preset: by the cues while those play, and otherwise by the saved values.
@@ -115,13 +120,9 @@ impl<'a> ShownLook<'a> {
         self.data.timeline.has_keyframes(control)
     }
 
-    fn cued_preset(self) -> Option<&'a Preset> {
-        self.data.look_cued_at(self.beat_within_cues()?)
-    }
-
     fn is_cued_at(self, beat: f64, name: &str) -> bool {
         match (self.data.look_cued_at(beat), self.data.presets.get(name), self.plan) {
-            (Some(cued), Some(named), Some(plan)) => cued.looks_like(named, plan),
+            (Some(cued), Some(named), Some(plan)) => self.data.look_alike([cued, named], plan),
             _ => false,
         }
     }

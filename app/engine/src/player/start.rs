@@ -42,7 +42,8 @@ impl Start {
         let preset = self.preset.as_ref().and_then(named);
         let mut numbers = preset.map_or(&saved.values, |preset| &preset.values).by_name();
         numbers.extend(self.assignments.iter().map(|it| (it.name.clone(), it.values.clone())));
-        let modulation = preset.map_or(&saved.timeline.modulation, |preset| &preset.modulation);
+        let current = &saved.timeline.modulation;
+        let modulation = saved.with_shared_modulators(preset.map_or(current, |preset| &preset.modulation), current);
         let tracks = saved.timeline.tracks.keys().chain(modulation.keys());
         let controls = tracks.filter_map(|track| track.split(['.', ':', '[']).next());
         ConstantValues { numbers, keyframed: controls.map(String::from).collect() }

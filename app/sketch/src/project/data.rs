@@ -77,7 +77,7 @@ impl ProjectData {
 
     /// Whether applying a preset would change nothing that is seen.
     pub fn is_at(&self, preset: &Preset, plan: &Plan) -> bool {
-        let applied = self.resolve(preset, &self.values, plan);
+        let applied = self.resolve(preset, (&self.values, &self.timeline.modulation), plan);
         let mut unkeyed = plan.settings().filter(|control| !self.timeline.has_keyframes(control));
         unkeyed.all(|it| it.is_same(applied.values.get(it), self.values.get(it)))
             && applied.modulation == self.timeline.modulation
@@ -93,14 +93,38 @@ impl ProjectData {
         values
     }
 
-    /// The look that a preset gives in place of `before`. Adjustments stay, and so does a camera that it does not set.
-    fn resolve(&self, preset: &Preset, before: &Values, plan: &Plan) -> Preset {
-        Preset { values: self.adjusted(preset.values.or_camera_of(plan, before), plan), ..preset.clone() }
+    /// The look that a preset gives in place of the one before it. Adjustments and shared modulators stay, and so does a
+    /// camera that it does not set.
+    fn resolve(&self, preset: &Preset, (values, modulation): (&Values, &Modulation), plan: &Plan) -> Preset {
+        Preset {
+            values: self.adjusted(preset.values.or_camera_of(plan, values), plan),
+            modulation: self.with_shared_modulators(&preset.modulation, modulation),
+            ..preset.clone()
+        }
+    }
+
+    /// Whether a modulator of this name is shared by all looks, which it is unless a preset has one.
+    fn is_shared(&self, modulator: &str) -> bool {
+        !self.presets.values().any(|preset| preset.modulation.contains_key(modulator))
+    }
+
+    /// A preset's `own` modulators, and the shared ones of the look `before` it.
+    pub fn with_shared_modulators(&self, own: &Modulation, before: &Modulation) -> Modulation {
+        let shared = before.iter().filter(|(name, _)| self.is_shared(name));
+        shared.chain(own).map(|(name, modulator)| (name.clone(), *modulator)).collect()
+    }
+
+    /// Whether two looks have the same values and modulators of their own, wherever their cameras are.
+    pub fn look_alike(&self, [a, b]: [&Preset; 2], plan: &Plan) -> bool {
+        let mut modulators = a.modulation.keys().chain(b.modulation.keys());
+        let mut controls = plan.settings().filter(|control| !control.is_camera);
+        modulators.all(|name| a.modulation.get(name) == b.modulation.get(name) || self.is_shared(name))
+            && controls.all(|control| control.is_same(a.values.get(control), b.values.get(control)))
     }
 
     /// What applying a preset gives now.
     pub fn applied_preset(&self, name: &str, plan: &Plan) -> Result<Preset> {
-        Ok(self.resolve(self.preset(name)?, &self.values, plan))
+        Ok(self.resolve(self.preset(name)?, (&self.values, &self.timeline.modulation), plan))
     }
 
     pub fn apply_preset(&mut self, name: &str, plan: &Plan) -> Result<()> {
@@ -112,11 +136,26 @@ impl ProjectData {
 
     /// The opening is a copy of a look. If that was this preset's, it follows.
     pub(super) fn save_preset(&mut self, name: String, look: Preset, plan: &Plan) {
-        let opening =
-            self.opening.as_mut().filter(|it| self.presets.get(&name).is_some_and(|old| old.looks_like(it, plan)));
-        for preset in opening.into_iter().chain([self.presets.entry(name).or_default()]) {
+        self.keep_in_cued_looks(&look.modulation, plan);
+        let is_its_copy =
+            |opening: &Preset| self.presets.get(&name).is_some_and(|old| self.look_alike([old, opening], plan));
+        let following = self.opening.as_ref().filter(|opening| is_its_copy(opening));
+        let modulation = following.map(|opening| self.with_shared_modulators(&look.modulation, &opening.modulation));
+        let preset = (self.presets.entry(name).or_default(), look.modulation);
+        for (preset, modulation) in self.opening.as_mut().zip(modulation).into_iter().chain([preset]) {
             preset.values.capture(plan, &look.values);
-            preset.modulation.clone_from(&look.modulation);
+            preset.modulation = modulation;
+        }
+    }
+
+    /// Call this before a preset gets the modulators of `saved`. Those are then no longer shared, so the looks that have
+    /// been recorded with them get copies.
+    fn keep_in_cued_looks(&mut self, saved: &Modulation, plan: &Plan) {
+        let Some(opening) = &self.opening else { return };
+        let mut shared = opening.modulation.clone();
+        shared.retain(|name, _| saved.contains_key(name) && self.is_shared(name));
+        for (_, modulation) in self.cued_modulations_mut(plan) {
+            modulation.extend(shared.clone());
         }
     }
 
@@ -131,6 +170,12 @@ impl ProjectData {
     /// The preset of the last cue up to `beat`, or else the opening.
     pub fn look_cued_at(&self, beat: f64) -> Option<&Preset> {
         self.preset_cued_at(beat).map_or(self.opening.as_ref(), |name| self.presets.get(name))
+    }
+
+    /// The modulators that the cues give at `beat`.
+    pub fn modulation_cued_at(&self, beat: f64) -> Modulation {
+        let first = self.opening.as_ref().map_or(&self.timeline.modulation, |opening| &opening.modulation);
+        self.with_shared_modulators(self.look_cued_at(beat).map_or(first, |preset| &preset.modulation), first)
     }
 
     fn preset_cued_at(&self, beat: f64) -> Option<&String> {
@@ -158,8 +203,8 @@ impl ProjectData {
             let mut first = self.opening.clone().unwrap_or_else(|| self.current());
             first.values = self.adjusted(first.values, plan);
             let cues = self.timeline.cues.all().iter();
-            let cues =
-                cues.filter_map(|cue| Some((cue, self.resolve(self.presets.get(&cue.preset)?, &first.values, plan))));
+            let before = (&first.values, &first.modulation);
+            let cues = cues.filter_map(|cue| Some((cue, self.resolve(self.presets.get(&cue.preset)?, before, plan))));
             cue_curves::add(&mut timeline, plan, &self.values, &first, &Vec::from_iter(cues));
         }
         timeline
@@ -203,12 +248,19 @@ impl ProjectData {
 
     /// Sets or removes a modulator of all cued looks if those agree on it, and otherwise of the one at `beat`.
     pub(super) fn modulate_cued(&mut self, name: &str, modulator: Option<Modulator>, beat: f64, plan: &Plan) {
-        let cued = self.preset_cued_at(beat).or(self.preset_of_opening(plan)).cloned();
-        let mut looks = self.cued_modulations_mut(plan);
-        let is_steady = looks.array_windows().all(|[(_, a), (_, b)]| a.get(name) == b.get(name));
-        for (preset, modulation) in &mut looks {
-            if is_steady || *preset == cued {
+        if !self.is_shared(name) {
+            let cued = self.preset_cued_at(beat).or(self.preset_of_opening(plan)).cloned();
+            let mut looks = self.cued_modulations_mut(plan);
+            let is_steady = looks.array_windows().all(|[(_, a), (_, b)]| a.get(name) == b.get(name));
+            for (_, modulation) in looks.iter_mut().filter(|(preset, _)| is_steady || *preset == cued) {
                 set_modulator(modulation, name, modulator);
+            }
+        }
+        // Once the last preset has lost a modulator, a copy that was left here would reach every look.
+        if self.is_shared(name) {
+            self.modulate(name, modulator);
+            if let Some(opening) = &mut self.opening {
+                set_modulator(&mut opening.modulation, name, modulator);
             }
         }
     }
@@ -224,7 +276,7 @@ impl ProjectData {
     /// The preset that the opening is a copy of.
     fn preset_of_opening(&self, plan: &Plan) -> Option<&String> {
         let opening = self.opening.as_ref()?;
-        self.presets.iter().find(|(_, preset)| preset.looks_like(opening, plan)).map(|(name, _)| name)
+        self.presets.iter().find(|(_, preset)| self.look_alike([preset, opening], plan)).map(|(name, _)| name)
     }
 
     /// The modulation of each preset that is cued, with its name. The opening and its preset count as one, and stay alike.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::diff::{Group, OnConflict, merge_entries, merge_value};
 use crate::midi::Knob;
-use crate::plan::Plan;
 use crate::timeline::Modulation;
 use crate::values::Values;
 
@@ -16,14 +15,6 @@ pub struct Preset {
     pub knob: Option<Knob>,
     /// The keys that this release does not know, with their values as TOML. They go along with a renaming or an undo.
     pub unknown: BTreeMap<String, String>,
-}
-
-impl Preset {
-    /// Whether both have the same values and modulation, wherever their cameras are.
-    pub fn looks_like(&self, other: &Self, plan: &Plan) -> bool {
-        let mut controls = plan.settings().filter(|control| !control.is_camera);
-        self.modulation == other.modulation && controls.all(|it| it.is_same(self.values.get(it), other.values.get(it)))
-    }
 }
 
 /// Other values than the project's own, to be saved as a preset.

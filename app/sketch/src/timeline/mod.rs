@@ -153,6 +153,12 @@ impl Timeline {
             && (0..control.default.len()).any(|index| self.modulators(control, index).next().is_some())
     }
 
+    /// Like [`Self::is_modulated`], without the modulators of other cues than that at `beat`.
+    pub fn is_modulated_at(&self, control: &Control, beat: f64) -> bool {
+        let mut modulators = (0..control.default.len()).flat_map(|index| self.modulators(control, index));
+        self.has_modulation() && modulators.any(|(_, weight)| weight.and_then(|it| it.value(beat)) != Some(0.0))
+    }
+
     pub fn has_modulation(&self) -> bool {
         self.all_modulators().next().is_some()
     }

@@ -125,7 +125,8 @@ impl<'a> ControlList<'a> {
             ui.push_id((&control.name, "palette"), |ui| gradient::cosine(ui, &palette, controls, self.commands));
         }
         let source = ValueSource::of(control, controls, self.cursor);
-        let is_modulated = controls.timeline.is_modulated(control);
+        let beat = controls.timeline.tempo.beat(self.engine.playback.player.input.clock.time);
+        let is_modulated = controls.timeline.is_modulated_at(control, beat);
         let modulated = if is_modulated { self.engine.playback.player.modulated.tweaked(control) } else { None };
         let row = Row { title, control, source, modulated, widgets_left: self.widgets_left };
         let show = |ui: &mut Ui| row.show(ui, controls.value(control), self.commands);

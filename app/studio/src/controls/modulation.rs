@@ -64,8 +64,7 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, engine: &Engine, commands: &m
     if control.is_trigger() || control.selects_code() {
         return;
     }
-    let seeds = engine.shown_look().modulation().values().map(|modulator| modulator.seed.wrapping_add(1));
-    let seed = seeds.max().unwrap_or(0);
+    let seed = engine.shown_look().modulation().values().map(|it| it.seed.wrapping_add(1)).max().unwrap_or(0);
     for (name, index) in names(control) {
         ui.menu_button(format!("Modulate {name}"), |ui| {
             for source in Source::ALL {

@@ -13,7 +13,7 @@ use shadepad_sketch::values::Values;
 
 use crate::command::{Command, explore, viewport};
 use crate::theme::{self, GAP, ROW_HEIGHT};
-use crate::widgets::{Card, Icon, highlight_if, icon_button, note, paint_fitted, slide};
+use crate::widgets::{Card, Icon, highlight_if, icon_button, note, paint_fitted, select_all, slide};
 
 /// The presets' thumbnails. The section says which it shows, and the explorer draws them.
 #[derive(Default)]
@@ -117,7 +117,7 @@ impl Presets {
         let field = ui.add(TextEdit::singleline(&mut renaming.to).desired_width(f32::INFINITY));
         field.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, "New name of the preset"));
         if std::mem::take(&mut renaming.is_new) {
-            field.request_focus();
+            select_all(ui.ctx(), field.id, &renaming.to);
         }
         let Renaming { from, to, .. } = self.renaming.take_if(|_| field.lost_focus())?;
         let is_cancelled = ui.input(|input| input.key_pressed(Key::Escape)) || to.trim().is_empty();

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use egui::text::{CCursor, CCursorRange};
-use egui::text_edit::TextEditState;
 use egui::{Button, EventFilter, Id, Key, Modifiers, Response, RichText, Role, TextEdit, Ui, WidgetInfo};
 
 use super::code::{Annotation, Annotator, Line, MarkStyle};
@@ -11,7 +9,7 @@ use super::hits::Hit;
 use crate::command::editor::Mode;
 use crate::edit::{Batches, Buffer, Document, Query, Selection, Workspace};
 use crate::theme::{self, code};
-use crate::widgets::{Icon, icon_button};
+use crate::widgets::{Icon, icon_button, select_all};
 
 const FIND: &str = "Text to find";
 const REPLACEMENT: &str = "Replace with";
@@ -212,10 +210,7 @@ impl Annotator for Finder {
 fn field(ui: &mut Ui, label: &str, text: &mut String, takes_focus: bool) -> (Response, Option<Modifiers>) {
     let id = Id::unique(label);
     if takes_focus {
-        let mut state = TextEditState::default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-        state.store(ui.ctx(), id);
-        ui.memory_mut(|memory| memory.request_focus(id));
+        select_all(ui.ctx(), id, text);
     }
     let width = (ui.available_width() - CONTROLS_WIDTH).clamp(60.0, 320.0);
     let edit = TextEdit::singleline(text).id(id).hint_text(label).font(egui::TextStyle::Monospace).return_key(None);

@@ -199,7 +199,8 @@ fn presets_have_thumbnails_and_a_mark_and_are_renamed_and_compared() {
 
     for (name, outcome) in [("lit", "already a preset `lit`"), ("dusk", "Rename dusk")] {
         fixture.click("Rename dim");
-        fixture.fill("New name of the preset", name);
+        fixture.run_steps(2);
+        fixture.send(egui::Event::Text(name.into()));
         fixture.press(PLAIN, Key::Enter);
         fixture.says(outcome);
     }

@@ -10,7 +10,7 @@ use rosc::{OscMessage, OscPacket, OscType};
 use shadepad_engine::explore::Preview;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::modulation::{Period, Source};
-use shadepad_sketch::timeline::{Modulator, Tempo};
+use shadepad_sketch::timeline::{Cue, Modulator, Tempo};
 use shadepad_sketch::values::Assignment;
 
 use super::{BLUE, Fixture, GREEN, PLAIN, RED, SPOT, VALUES, shader};
@@ -221,6 +221,46 @@ fn a_modulator_is_for_all_cued_looks_unless_they_differ_in_it() {
     fixture.command(Command::Timeline(timeline::Action::KeyModulation { control: "blue".into(), name: "blue".into() }));
     has_blues(&mut fixture, [0.5, 0.0, 0.25]);
     assert!(!fixture.read(VALUES).contains("square"));
+}
+
+#[test]
+fn a_modulator_that_no_preset_has_outlasts_presets_and_their_cues() {
+    let values = format!("{PRESETS}\n[timeline]\nlength = 8");
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    let modulate = |depth: Option<f64>| {
+        let modulator = |depth| Modulator { depth, period: Period::Beats(64.0), ..Modulator::new(Source::Square) };
+        Command::Edit(Edit::Modulate("blue".into(), depth.map(modulator)))
+    };
+    let has_blues = |fixture: &mut Fixture, [opening, b]: [f32; 2]| {
+        for (time, color) in [(1.0, [1.0, 0.0, opening, 1.0]), (3.0, [0.0, 1.0, b, 1.0])] {
+            fixture.set_number("Time", time);
+            fixture.shows(color);
+        }
+    };
+    fixture.set_number("Time", 1.0);
+    fixture.command(modulate(Some(0.5)));
+    for (preset, color) in [("b", [0.0, 1.0, 0.5, 1.0]), ("a", [1.0, 0.0, 0.5, 1.0])] {
+        fixture.command(Command::Edit(Edit::ApplyPreset(preset.into())));
+        fixture.shows(color);
+    }
+    fixture.command(Command::Edit(Edit::AddCue(Cue::rounded(4.0, "b".into(), 0.0))));
+    has_blues(&mut fixture, [0.5; 2]);
+    fixture.get_by_label("Modulation of blue");
+    fixture.command(modulate(Some(0.25)));
+    fixture.command(Command::Edit(Edit::SavePreset("b".into())));
+    has_blues(&mut fixture, [0.25; 2]);
+
+    // A preset that is saved with the modulator makes it one of presets, and the recording stays as it was.
+    fixture.command(Command::Edit(Edit::ApplyPreset("a".into())));
+    fixture.command(Command::Edit(Edit::SavePreset("c".into())));
+    fixture.click("Resume the cues");
+    has_blues(&mut fixture, [0.25; 2]);
+    fixture.command(Command::Edit(Edit::DeletePreset("c".into())));
+    fixture.command(modulate(None));
+    has_blues(&mut fixture, [0.0; 2]);
+    fixture.command(Command::Edit(Edit::ApplyPreset("a".into())));
+    fixture.shows(RED);
 }
 
 #[test]

@@ -8,7 +8,9 @@ mod modal;
 mod notice;
 mod prompt;
 
-use egui::{Button, Color32, Response, RichText, Sense, Ui, Vec2, vec2};
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
+use egui::{Button, Color32, Context, Id, Response, RichText, Sense, Ui, Vec2, vec2};
 use shaderc_core::Location;
 
 pub(crate) use self::card::Card;
@@ -32,6 +34,14 @@ pub(crate) fn slide(ui: &mut Ui, slider: egui::Slider) -> Response {
 /// Gives a widget that has no text, or only its value, a name for screen readers and as its tooltip.
 pub(crate) fn named(response: Response, name: &str) -> Response {
     response.accessible_name(name).on_hover_text(name)
+}
+
+/// Gives a text field the focus, with all of its `text` selected so that typing replaces it.
+pub(crate) fn select_all(context: &Context, field: Id, text: &str) {
+    let mut state = TextEditState::default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(context, field);
+    context.memory_mut(|memory| memory.request_focus(field));
 }
 
 /// A button for one of several options.

@@ -1,10 +1,9 @@
 //! A dialog that asks for one line of text.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::text_edit::TextEditState;
 use egui::{Context, Ui};
 
 use super::modal::{answer_field, answers, modal};
+use super::select_all;
 use crate::theme;
 
 pub(crate) struct Prompt {
@@ -46,21 +45,12 @@ impl Prompt {
             // The first frame of a modal only measures it.
             let takes_focus = !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
             let is_entered = answer_field(ui, self.label, &mut self.text, self.refusal.as_deref(), takes_focus);
-            if takes_focus {
-                select_all(context, &self.text);
+            if takes_focus && let Some(field) = context.memory(|memory| memory.focused()) {
+                select_all(context, field, &self.text);
             }
             answers(ui, [(self.verb, true), ("Cancel", false)], false).or(is_entered.then_some(true))
         });
         let is_accepted = shown.inner.or(shown.should_close().then_some(false))?;
         Some(if is_accepted { Reply::Accepted(self.text.trim().into()) } else { Reply::Cancelled })
-    }
-}
-
-/// Selects the text of the field that has the focus.
-fn select_all(context: &Context, text: &str) {
-    if let Some(id) = context.memory(|memory| memory.focused()) {
-        let mut state = TextEditState::load(context, id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-        state.store(context, id);
     }
 }
