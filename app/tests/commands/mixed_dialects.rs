@@ -167,6 +167,20 @@ fn a_photo_goes_to_the_first_filter_of_a_chain() {
 }
 
 #[test]
+fn a_filters_photo_is_clamped_at_its_edges_however_it_is_given() {
+    let beyond = r#"/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/
+        void main() { gl_FragColor = IMG_NORM_PIXEL(inputImage, vec2(1.25, 0.5)); }"#;
+    let saved = "format = 1\n[textures]\ninputImage = '../photo.png'";
+    let files = [("a.fs", beyond), ("saved.fs", beyond), ("saved.fs.values.toml", saved)];
+    let folder = sketch("pass = [{ fragment = 'a.fs' }]", &files);
+    folder.write_image("photo.png", 2, &[[255, 0, 0, 255], [0, 255, 0, 255]]);
+    let chosen = "--texture inputImage=photo.png";
+    for sketch in ["s/a.fs photo.png", &format!("s/a.fs {chosen}"), "s/saved.fs", &format!("s {chosen}")] {
+        folder.render(&format!("{sketch} --size 2x1")).has(0, 0, &[0.0, 1.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_shadertoy_project_with_a_buffer_is_one_pass() {
     let reads_buffer = serde_json::json!([{ "id": 257, "ctype": "buffer", "channel": 0 }]);
     let tab = |kind, color| {

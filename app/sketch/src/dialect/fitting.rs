@@ -30,6 +30,13 @@ fn fitted_name(sampler: &str) -> String {
     format!("<fitted {sampler}>")
 }
 
+/// Whether `input` is the scaled image for a filter's sampler, in a single file or in a manifest.
+pub(super) fn is_fitted(input: &Input, sampler: &str) -> bool {
+    // A manifest puts the name of its pass after the `<`.
+    let fitted = fitted_name(sampler);
+    matches!(&input.content, Content::Target(name) if name.ends_with(fitted.trim_start_matches('<')))
+}
+
 fn scaling_pass(name: &str, sampler: &str, input: Input, target: &str) -> Pass {
     let code = include_str!("fit.glsl").replace(UNSCALED, sampler);
     let shader = Shader::new(Stage::Fragment, Source::new(SOURCE_NAME, code));

@@ -158,6 +158,9 @@ fn apply_overrides(sketch: &mut Sketch, request: &Request) {
                 (Some(Input { content: Content::Image(_), sampling, .. }), Content::Image(_)) => {
                     input.sampling = *sampling
                 }
+                (Some(old), Content::Image(_)) if fitting::is_fitted(old, &choice.sampler) => {
+                    input.sampling = old.sampling
+                }
                 (
                     Some(old @ Input { content: Content::Stream(Stream::Audio { layout: wanted, .. }), .. }),
                     Content::Stream(Stream::Audio { layout, .. }),
