@@ -186,6 +186,11 @@ impl VideoPlayer {
         Self { frame: (Arc::clone(&video.first_frame), 0), video, last: None, decoder: None, is_behind: false }
     }
 
+    /// Another player at the same frame, which starts a decoder of its own when it needs one.
+    pub fn fork(&self) -> Self {
+        Self { frame: self.frame.clone(), last: self.last.clone(), ..Self::new(Arc::clone(&self.video)) }
+    }
+
     /// With `waits`, gives the exact frame for that time. Otherwise gives the nearest that has been decoded.
     pub fn frame(&mut self, seconds: f64, waits: bool) -> Result<Frame> {
         let wanted = self.video.frame_at(seconds);

@@ -580,7 +580,7 @@ impl Playback {
         let outcome = self.player.synthesise();
         let is_missing = self.lacks_audio(self.player.input.clock.time + 0.01);
         let has_arrived = std::mem::replace(&mut self.was_audio_missing, is_missing) && !is_missing;
-        if has_arrived || (self.player.is_video_behind() && !self.is_busy()) {
+        if has_arrived || (self.players().any(Player::is_video_behind) && !self.is_busy()) {
             self.request_redraw();
         }
         match outcome {

@@ -46,6 +46,12 @@ impl MediaInputs {
         Reader { unused: std::mem::take(self), used: self, input, heard, waits }
     }
 
+    /// The inputs of another player, whose videos go on from the same frames.
+    pub(super) fn fork(&self) -> Self {
+        let video_players = self.video_players.iter().map(|(player, behind)| (player.fork(), *behind)).collect();
+        Self { analysers: Vec::new(), video_players }
+    }
+
     /// Whether a video has yet to catch up with the latest frame.
     pub(super) fn is_behind(&self) -> bool {
         self.video_players.iter().any(|(player, _)| player.is_behind)

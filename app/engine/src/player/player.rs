@@ -97,7 +97,11 @@ impl Player {
 
     /// The same, without a build.
     pub(crate) fn fork_state(&self, mode: FrameMode) -> Self {
-        Self { renderer: self.renderer.fork(mode), ..Self::new(self.gpu.clone()) }
+        Self {
+            renderer: self.renderer.fork(mode),
+            media_inputs: self.media_inputs.fork(),
+            ..Self::new(self.gpu.clone())
+        }
     }
 
     /// Goes back to frame 0, with empty render targets and buffers. The controls keep their values.

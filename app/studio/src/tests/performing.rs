@@ -379,3 +379,19 @@ fn each_format_numbers_its_own_exports_and_keyframes_past_the_end_are_named() {
     fixture.click("Export");
     fixture.says("a-001.html");
 }
+
+#[test]
+fn both_sides_of_a_wipe_show_the_same_frame_of_a_paused_video() {
+    let code = shader("uniform sampler2D clip; uniform float blue;", "texture(clip, vec2(0.5)).r > 0.5, 0, blue, 1");
+    let values = "format = 1\n[presets.cold.values]\nblue = 1\n";
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, values)]);
+    fixture.generate("color=black:s=160x90:r=1:d=3,geq=r=255*eq(N\\,1):g=0:b=0", "clip.mkv");
+    fixture.drop_file("clip.mkv");
+    fixture.set_number("Time", 1.5);
+    fixture.shows([1.0, 0.0, 0.0, 1.0]);
+    fixture.rest();
+    fixture.click("Compare with cold");
+    fixture.sees(SPOT, [255, 0, 255]);
+    fixture.set_number("Time", 2.5);
+    fixture.sees(SPOT, [0, 0, 255]);
+}
