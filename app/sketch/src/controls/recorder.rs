@@ -18,8 +18,6 @@ const IDLE_SECONDS: f64 = 1.0;
 const TOLERANCE: f64 = 0.005;
 /// The whole image moves with the camera, so a much smaller error would show.
 const CAMERA_TOLERANCE: f64 = 0.0002;
-/// Before a cue that has no fade, a keyframe holds the former value so many beats earlier.
-const JUMP_BEATS: f64 = 0.001;
 /// A recording that stops within so many seconds of its last change is not lengthened.
 const SHORTEST_HOLD: f64 = 0.25;
 
@@ -91,7 +89,7 @@ impl Recorder {
                     [(cue.beat, value, Easing::Linear), (end, target, Easing::Step)]
                 } else {
                     [
-                        ((cue.beat - JUMP_BEATS).max(0.0), value, Easing::Step),
+                        ((cue.beat - Cue::JUMP_BEATS).max(0.0), value, Easing::Step),
                         (cue.beat.midpoint(end), target, Easing::Step),
                     ]
                 };

@@ -290,6 +290,18 @@ impl ProjectData {
         presets.chain([(first.clone(), opening)]).collect()
     }
 
+    /// The keyframes that stand for the cue go along, so that its whole look moves.
+    pub(super) fn move_cue(&mut self, [from, to]: [f64; 2], plan: &Plan) {
+        let cue = self.timeline.cues.at(from);
+        let before = self.look_cued_at(from - Cue::JUMP_BEATS).map_or(&self.values, |look| &look.values);
+        if let Some((cue, preset)) = cue.and_then(|cue| Some((cue, self.presets.get(&cue.preset)?))) {
+            let keyframes = cue_curves::keyframes_of(cue, [before, &preset.values], &self.timeline, plan);
+            keyframes.remove_from(&mut self.timeline.tracks);
+            keyframes.shifted(to - from).add_to(&mut self.timeline.tracks);
+        }
+        self.timeline.cues.shift([from, to]);
+    }
+
     pub(super) fn remove_cues(&mut self, beats: &[f64]) {
         for &beat in beats {
             self.timeline.cues.remove(beat);

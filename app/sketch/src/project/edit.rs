@@ -177,7 +177,7 @@ impl Edit {
                 _ = data.presets.insert(name.clone(), Preset { knob, ..data.preset(&name)?.clone() })
             }
             Self::AddCue(cue) => data.add_cue(cue),
-            Self::MoveCue(beats) => data.timeline.cues.shift(beats),
+            Self::MoveCue(beats) => data.move_cue(beats, plan()?),
             Self::RemoveCues(beats) => data.remove_cues(&beats),
             Self::Modulate(name, modulator) => data.modulate(&name, modulator),
             Self::ModulateCued(name, modulator, beat) => data.modulate_cued(&name, modulator, beat, plan()?),

@@ -12,6 +12,9 @@ pub struct Cue {
 }
 
 impl Cue {
+    /// Where a cue without a fade has become keyframes, one of them holds the former value so many beats earlier.
+    pub(crate) const JUMP_BEATS: f64 = 0.001;
+
     /// A cue whose beats are rounded down to thousandths, which are easier to read in the values file.
     pub fn rounded(beat: f64, preset: String, fade: f64) -> Self {
         let [beat, fade] = [beat, fade].map(|beats| (beats * 1e3).floor() / 1e3);
@@ -26,6 +29,10 @@ pub struct Cues(Vec<Cue>);
 impl Cues {
     pub fn all(&self) -> &[Cue] {
         &self.0
+    }
+
+    pub fn at(&self, beat: f64) -> Option<&Cue> {
+        self.up_to(beat).last().filter(|cue| beat - cue.beat <= BEAT_EPSILON)
     }
 
     /// The cues at or before `beat`.

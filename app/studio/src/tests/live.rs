@@ -296,6 +296,27 @@ fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
 }
 
 #[test]
+fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along() {
+    let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a'], [4.125, 'b']]";
+    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step'], [4, 1, 'step'], [12, 0.5]]\nblue = [[4, 0]]";
+    let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    let beats = |fixture: &Fixture| {
+        Vec::from_iter(fixture.studio().session.engine.project.data().timeline.cues.all().iter().map(|cue| cue.beat))
+    };
+    fixture.click("Track blue");
+    fixture.tap(fixture.get_by_label("Cue a at beat 4").rect().left_center() + egui::vec2(1.0, 0.0), 1);
+    fixture.press(PLAIN, Key::ArrowRight);
+    assert_eq!(beats(&fixture), [4.125, 4.25]);
+    fixture.set_number("Beat", 2.0);
+    assert_eq!(beats(&fixture), [2.0, 4.125]);
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (2.0, 1.0), (12.0, 0.5)]);
+    fixture.press(PLAIN, Key::Delete);
+    assert_eq!((beats(&fixture), fixture.saved_keys("blue")), (vec![4.125], vec![(4.0, 0.0)]));
+}
+
+#[test]
 fn a_cue_is_dragged_past_another_in_one_step() {
     let values = format!("{PRESETS}\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");

@@ -5,6 +5,7 @@ use shadepad_sketch::model::StepRate;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{Easing, Keyframe, Tempo, Timeline, Tracks};
 
+use super::cues::CueEditor;
 use super::keyframes::KeyframeEditor;
 use super::model::TimelineModel;
 use super::scenes::SpanEditor;
@@ -66,7 +67,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
 
 pub(super) fn show_footer(
     ui: &mut Ui,
-    (keyframes, spans, take): (&mut KeyframeEditor, &mut SpanEditor, &mut TakeEditor),
+    (keyframes, spans, take, cues): (&mut KeyframeEditor, &mut SpanEditor, &mut TakeEditor, &mut CueEditor),
     timeline: &Timeline,
     commands: &mut Vec<Command>,
 ) {
@@ -80,6 +81,10 @@ pub(super) fn show_footer(
                 take.trim_to(&timeline.take, [from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX)]).map(Command::Edit),
             );
         }
+    } else if let Some(cue) = cues.selected_cue(timeline) {
+        ui.label(RichText::new(&cue.preset).color(theme::BRIGHT));
+        commands
+            .extend(field(ui, "Beat", cue.beat, 0.02).and_then(|beat| cues.move_to(beat, timeline)).map(Command::Edit));
     } else if spans.selected.is_some() {
         show_span_fields(ui, spans, timeline, commands);
     } else if !keyframes.selection.is_empty() {

@@ -30,6 +30,7 @@ use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Timeline, Tracks, orbit};
 
 use self::axis::View;
+use self::cues::CueEditor;
 use self::keyframes::KeyframeEditor;
 use self::model::TimelineModel;
 use self::rows::Rows;
@@ -62,6 +63,7 @@ pub(crate) struct TimelinePanel {
     keyframes: KeyframeEditor,
     spans: SpanEditor,
     take: TakeEditor,
+    cues: CueEditor,
     /// The last press of the pointer was within the panel.
     has_keyboard: bool,
     /// The length that was set and the soundtrack, when the view was last fitted to them.
@@ -123,6 +125,7 @@ impl TimelinePanel {
         *selection = selection.map(|name, keyframe| timeline.tracks.get(name)?.keyframe_at(keyframe.beat).copied());
         self.spans.selected.take_if(|(pass, span)| !spans_of(timeline, pass).contains(span));
         self.take.selected.take_if(|time| timeline.take.clip_at(*time).is_none());
+        self.cues.selected.take_if(|beat| timeline.cues.at(*beat).is_none());
         let extent = (timeline.length, plan.soundtrack.clone());
         if self.fitted_to != extent {
             self.fitted_to = extent;
@@ -159,18 +162,22 @@ impl TimelinePanel {
 
         let rows = &mut ui.new_child(UiBuilder::new().id_salt("rows").max_rect(canvas.with_min_x(whole.left())));
         rows.shrink_clip_rect(rows.max_rect());
-        let Self { keyframes, spans, take, .. } = self;
+        let Self { keyframes, spans, take, cues, .. } = self;
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
-            Rows { model, axis, keyframes, spans, take, commands }.show(ui, canvas.height());
+            Rows { model, axis, keyframes, spans, take, cues, commands }.show(ui, canvas.height());
         });
-        cues::show(ui, canvas, axis, model, commands);
+        if cues.show(ui, (canvas, axis), model, commands) {
+            (keyframes.selection, spans.selected, take.selected) = Default::default();
+        } else if !keyframes.selection.is_empty() {
+            cues.selected = None;
+        }
         backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
         bar(ui, "position", position).label(note(format!("beat {:.2}", tempo.beat(time))).monospace());
         for y in [ruler.top(), canvas.top(), footer.top()] {
             ui.painter().hline(whole.x_range(), y, Stroke::new(1.0, theme::LINE));
         }
-        bars::show_footer(&mut bar(ui, "selected", footer), (keyframes, spans, take), model.timeline, commands);
+        bars::show_footer(&mut bar(ui, "selected", footer), (keyframes, spans, take, cues), model.timeline, commands);
     }
 
     /// The beat at which a keyframe would be added now.
@@ -199,7 +206,8 @@ impl TimelinePanel {
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
             Action::Delete => {
-                Status::ready_if(has_selection || self.spans.selected.is_some() || self.take.selected.is_some())
+                let has_other = self.spans.selected.is_some() || self.take.selected.or(self.cues.selected).is_some();
+                Status::ready_if(has_selection || has_other)
             }
             Action::Paste(None) => Status::ready_if(!self.keyframes.clipboard.is_empty()),
             _ => Status::Ready,
@@ -264,23 +272,32 @@ impl TimelinePanel {
             Action::Delete => {
                 let clip = self.take.delete_selected(&model.timeline.take);
                 engine.apply(editor.replace_selection(Selection::default()))?;
-                if let Some(edit) = self.spans.delete_selected().or(clip) {
+                if let Some(edit) = self.spans.delete_selected().or(clip).or(self.cues.delete_selected()) {
                     engine.apply(edit)?;
                 }
             }
-            Action::Nudge(rows) if editor.selection.is_empty() => {
-                engine.playback.seek(tempo.seconds(cursor + tempo.beat_of_row(rows)).max(0.0));
-            }
-            Action::Nudge(rows) => {
-                let moved = editor.selection.shifted(tempo.beat_of_row(rows));
-                engine.apply(editor.move_selection(moved, &model.timeline.tracks))?;
-            }
+            Action::Nudge(rows) => self.nudge(tempo.beat_of_row(rows), engine)?,
             Action::Ease(easing) => {
                 let eased = editor.selection.map(|_, keyframe| Some(Keyframe { easing, ..keyframe }));
                 engine.apply(editor.replace_selection(eased))?;
             }
         }
         Ok(())
+    }
+
+    /// Moves the selected cue or keyframes, or else the playhead.
+    fn nudge(&mut self, beats: f64, engine: &mut Engine) -> Result<()> {
+        let timeline = &engine.project.data().timeline;
+        let edit = if !self.keyframes.selection.is_empty() {
+            Some(self.keyframes.move_selection(self.keyframes.selection.shifted(beats), &timeline.tracks))
+        } else if self.cues.selected.is_some() {
+            self.cues.nudge(beats, timeline)
+        } else {
+            let time = engine.controls().timeline.tempo.seconds(self.cursor(&engine.playback) + beats);
+            engine.playback.seek(time.max(0.0));
+            None
+        };
+        edit.map_or(Ok(()), |edit| engine.apply(edit))
     }
 
     fn key_view(&mut self, engine: &mut Engine) -> Result<()> {
