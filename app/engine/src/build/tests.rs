@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use shadepad_sketch::dialect;
 use shadepad_sketch::files::{self, Files};
+use shadepad_sketch::model::DebugView;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::request::Request;
+use shaderc_core::inspect::Question;
 use tempfile::TempDir;
 
 use super::build::{Build, Usage};
@@ -205,20 +207,37 @@ fn live_and_constant_pipelines_draw_the_same_gallery() {
     }
 }
 
-#[test]
-fn a_long_shader_runs_in_its_quick_form_until_the_constant_one_is_there() {
-    let mut sketch = Sketch::new();
+fn long_sketch() -> Sketch {
+    let sketch = Sketch::new();
     let field = format!("vec4 field(vec4 x) {{ {} return x; }}", "x = 0.5 * x.yzwx + 0.125;".repeat(120));
     let sum = Vec::from_iter((1..=8).map(|step| format!("field(gl_FragCoord * {step}.)"))).join(" + ");
     sketch.write("a.frag", &format!("{field} void main() {{ gl_FragColor = {sum}; }}"));
-    let mut graph = || {
-        let (mut files, cache) = (Files::default(), &mut sketch.cache);
-        let mut opened = dialect::open(&Request::new(sketch.folder.path()), &mut files).unwrap();
-        opened.passes.iter_mut().for_each(|pass| pass.options.quick_variant = true);
-        let plan = Plan::new(opened, &mut files, &mut Vec::new()).unwrap();
-        Graph::new(&sketch.gpu, plan, &mut files, cache, &mut Vec::new()).unwrap()
-    };
-    let [first, later] = [graph(), graph()];
+    sketch
+}
+
+fn graph_with_quick_form(sketch: &mut Sketch, debug_views: &[DebugView]) -> Graph {
+    let mut files = Files::default();
+    let mut opened = dialect::open(&Request::new(sketch.folder.path()), &mut files).unwrap();
+    opened.passes.iter_mut().for_each(|pass| pass.options.quick_variant = true);
+    let mut plan = Plan::new(opened, &mut files, &mut Vec::new()).unwrap();
+    plan.add_debug_views(debug_views, &mut files, &mut Vec::new());
+    Graph::new(&sketch.gpu, plan, &mut files, &mut sketch.cache, &mut Vec::new()).unwrap()
+}
+
+#[test]
+fn a_long_shaders_debug_view_is_compiled_only_in_its_quick_form() {
+    let mut sketch = long_sketch();
+    let view = DebugView { pass: "a".into(), question: Question::Lines, layer: 0 };
+    let graph = graph_with_quick_form(&mut sketch, &[view]);
+    assert!(graph.plan.all_passes.last().unwrap().desc.options.question.is_some());
+    graph.awaited().iter().for_each(|pipeline| pipeline.compile(&sketch.gpu));
+    assert_eq!(Vec::from_iter(graph.unstarted().map(|(_, pass, _)| pass)), [0]);
+}
+
+#[test]
+fn a_long_shader_runs_in_its_quick_form_until_the_constant_one_is_there() {
+    let mut sketch = long_sketch();
+    let [first, later] = [(); 2].map(|()| graph_with_quick_form(&mut sketch, &[]));
     first.awaited().iter().for_each(|pipeline| pipeline.compile(&sketch.gpu));
     let [(_, 0, constant)] = Vec::from_iter(later.unstarted())[..] else { panic!("only the long pass has two forms") };
     let quick_red = sketch.red(first);

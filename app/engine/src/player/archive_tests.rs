@@ -129,12 +129,12 @@ fn a_probed_build_draws_the_same_image() {
     let mut different = Vec::new();
     each_project(100, |gpu, path, plain| {
         let Some(plain) = image(gpu, plain, TIME) else { return println!("{}: no image", path.display()) };
-        let change =
-            |question, time| share_that_differs(&plain, &image(gpu, plan(path, question).unwrap(), time).unwrap());
-        let share = change(Some(Question::Lines), TIME);
+        let change = |plan: Option<Plan>, time| share_that_differs(&plain, &image(gpu, plan.unwrap(), time).unwrap());
+        let probed = |options: &mut Options| (options.question, options.quick_variant) = (Some(Question::Lines), true);
+        let share = change(plan_with(path, probed), TIME);
         println!("{}: {:.2}% differ", path.display(), 100.0 * share);
         // The driver rounds other code in another way. A chaotic shader shows that, as it shows any tiny change.
-        different.extend((share > 0.01 && share > change(None, TIME + 1e-4)).then(|| path.to_owned()));
+        different.extend((share > 0.01 && share > change(plan(path, None), TIME + 1e-4)).then(|| path.to_owned()));
     });
     assert!(different.is_empty(), "{different:?}");
 }

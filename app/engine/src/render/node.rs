@@ -101,7 +101,10 @@ impl Node {
         let (formats, numbers) = (Vec::from_iter(read.chain(written)), live_variant.map(|live| live.block.binding));
         let setting = digest(&(formats, numbers, &unfiltered, format!("{:?}", pass.desc.work)));
         let key = |variant: Variant| digest(&(variant.wgsl(&pass.program), setting));
-        let constant_key = key(Variant::Constant);
+        // With its instruments inlined at every call, a long shader can take a driver minutes and gigabytes.
+        let stays_quick = pass.program.quick.is_some() && pass.desc.options.question.is_some();
+        let constant = if stays_quick { Variant::Quick } else { Variant::Constant };
+        let constant_key = key(constant);
         let live_key = live_variant.map_or(constant_key, |_| key(Variant::Live));
 
         let desc = |variant| {
@@ -110,8 +113,9 @@ impl Node {
         };
         let pipelines = Pipelines {
             has_edited_numbers: cache.has(live_key) && !cache.has(constant_key),
-            constant: cache.request(constant_key, || desc(Variant::Constant)),
-            quick: pass.program.quick.as_ref().map(|_| cache.request(key(Variant::Quick), || desc(Variant::Quick))),
+            constant: cache.request(constant_key, || desc(constant)),
+            quick: (pass.program.quick.is_some() && !stays_quick)
+                .then(|| cache.request(key(Variant::Quick), || desc(Variant::Quick))),
             live: live_variant.map(|_| cache.request(live_key, || desc(Variant::Live))),
         };
         let uniforms = Uniforms::new(gpu, plan, pass, &bindings);
