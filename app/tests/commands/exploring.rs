@@ -96,6 +96,10 @@ fn a_disc_with_a_hard_edge_is_fitted_by_uniforms_and_constants() {
     assert_near(&found["values"]["at"], &[0.6, 0.55], 0.005);
     assert_near(&found["values"]["tint"], &[1.0, 0.5, 0.2], 0.01);
     assert!(found["error"].as_f64().unwrap() < 0.02 && found["values"].as_object().unwrap().len() == 3, "{found}");
+    assert!(
+        found["values"]["tint"].as_array().unwrap().iter().all(|it| it.to_string().len() <= "0.1234".len()),
+        "{found}"
+    );
 }
 
 #[test]

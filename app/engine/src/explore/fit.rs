@@ -112,6 +112,7 @@ pub fn fit(
             search.view = fine;
             point = search.descend(point, (0, 0.002), 2)?;
         }
+        point = search.parameters.iter().zip(&point).map(|(parameter, &value)| parameter.rounded(value)).collect();
         let error = search.error_in(full, &point)?;
         if error < best.0 {
             best = (error, point.clone());
@@ -166,6 +167,13 @@ impl<'a> Parameter<'a> {
     fn allowed(&self, value: f64) -> f64 {
         let value = value.clamp(self.bounds[0], self.bounds[1]);
         if self.control.ty.scalar == Scalar::Float { value } else { value.round() }
+    }
+
+    /// The value to about a ten-thousandth of the range, or of itself on a logarithmic one, since it may end up in the source.
+    fn rounded(&self, value: f64) -> f64 {
+        let size = if self.control.hints.is_logarithmic { value.abs() } else { self.width().abs() };
+        let scale = 10_f64.powf(4.0 - size.log10().floor());
+        if scale.is_normal() { self.allowed((value * scale).round() / scale) } else { value }
     }
 
     /// A value that lies a fraction of the range away, on whichever side has room.
