@@ -270,7 +270,7 @@ impl Reader<'_> {
             return Ok(());
         }
         let draws_screen = pass.draw().zip(self.sketch.screen.as_ref()).is_some_and(|(it, to)| it.outputs.contains(to));
-        let is_in_frame = !matches!(pass.work, Work::Sound);
+        let is_in_frame = pass.is_in_frame();
         let own = match entry.fragment.as_ref() {
             Some(file) => self.as_own_sketch(entry, &pass).map_err(|error| error.at(self.place(file)))?,
             None => None,

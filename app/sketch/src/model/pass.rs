@@ -142,6 +142,11 @@ impl Pass {
         is_user_defined(file) && own.any(|source| folder(&source.name) == folder(file))
     }
 
+    /// A sound shader takes no part in frames.
+    pub fn is_in_frame(&self) -> bool {
+        !matches!(self.work, Work::Sound)
+    }
+
     pub fn draw(&self) -> Option<&Draw> {
         match &self.work {
             Work::Draw(draw) => Some(draw),

@@ -34,6 +34,7 @@ pub(super) fn add(controls: &mut IndexMap<String, Control>, passes: &[LinkedPass
             },
             is_adjustable: true,
             is_used: true,
+            is_in_frame: true,
             is_camera: true,
             block: None,
             declaration: uniform.declaration.clone(),

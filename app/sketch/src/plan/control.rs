@@ -37,6 +37,8 @@ pub struct Control {
     /// Whether the user can set the control: it is not fed, and it is used or else declared in the user's own text.
     pub is_adjustable: bool,
     pub is_used: bool,
+    /// A pass that is drawn has it. A sound shader has no frames, so keyframes and modulation do not reach it.
+    pub is_in_frame: bool,
     /// It is one of the camera's controls, and its `declaration` is that of a uniform that the camera feeds.
     pub is_camera: bool,
     /// The uniform block that holds it, if that is not already part of its name.
@@ -84,6 +86,7 @@ impl Control {
             hints: sketch.hints.get(name).cloned().unwrap_or_default(),
             is_adjustable: false,
             is_used: false,
+            is_in_frame: false,
             is_camera: false,
             block: (!is_named).then(|| uniform.block.clone()),
             declaration: uniform.declaration.clone(),
@@ -92,7 +95,7 @@ impl Control {
         }
     }
 
-    pub(super) fn of_constant(constant: &shaderc_core::Constant) -> Self {
+    pub(super) fn of_constant(constant: &shaderc_core::Constant, is_in_frame: bool) -> Self {
         let shaderc_core::Constant { name, kind, ty, declaration, .. } = constant;
         let hints = Hints::from_comment(declaration.comment.as_deref().unwrap_or_default(), name);
         let (file, name_start) = (declaration.file.clone(), declaration.bytes.start);
@@ -104,6 +107,7 @@ impl Control {
             hints: Hints { default: None, ..hints },
             is_adjustable: true,
             is_used: true,
+            is_in_frame,
             is_camera: false,
             block: None,
             declaration: declaration.clone(),
@@ -132,7 +136,9 @@ impl Control {
     }
 
     /// Takes in the same constant as another pass has it.
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub(super) fn absorb(&mut self, mut other: Self) {
+        other.is_in_frame |= self.is_in_frame;
+        self.is_in_frame = other.is_in_frame;
         // One pass may only test for a macro whose value another reads. The value is then what can be changed.
         if self.is_switch() != other.is_switch() {
             if self.is_switch() {
@@ -330,6 +336,7 @@ pub(super) fn collect(passes: &[LinkedPass], sketch: &Sketch) -> IndexMap<String
             declared.default = uniform.initial.as_ref().map(narrowed).or(declared.default);
             control.hints = std::mem::take(&mut control.hints).or(declared);
             control.is_used |= uniform.used;
+            control.is_in_frame |= pass.is_in_frame();
             let is_wanted =
                 uniform.used || is_user_defined(&uniform.declaration.file) || sketch.hints.contains_key(full_name);
             control.is_adjustable |= is_wanted && !pass.desc.feeds.contains_key(name);

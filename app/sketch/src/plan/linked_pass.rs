@@ -3,7 +3,7 @@
 use shaderc_core::reflect::{Block, BlockKind, Declaration, Scalar, Texture, Uniform, Varying};
 use shaderc_core::{Location, Program, Stage};
 
-use crate::model::{Blend, DebugView, Draw, Feed, Geometry, Input, Pass, Work, is_user_defined};
+use crate::model::{Blend, DebugView, Draw, Feed, Geometry, Input, Pass, is_user_defined};
 use crate::places::{byte_at, place};
 
 #[derive(Debug)]
@@ -99,9 +99,8 @@ impl LinkedPass {
         })
     }
 
-    /// A sound shader takes no part in frames.
     pub fn is_in_frame(&self) -> bool {
-        !matches!(self.desc.work, Work::Sound)
+        self.desc.is_in_frame()
     }
 
     pub fn can_be_inspected(&self) -> bool {

@@ -68,12 +68,17 @@ impl ValueSource {
     }
 }
 
-pub(super) fn keyframe_button(ui: &mut Ui, name: &str, source: ValueSource, commands: &mut Vec<Command>) {
+pub(super) fn keyframe_button(ui: &mut Ui, control: &Control, source: ValueSource, commands: &mut Vec<Command>) {
+    let (name, size) = (control.name.as_str(), vec2(12.0, theme::ROW_HEIGHT));
+    if !control.is_in_frame && !source.has_keyframes() {
+        ui.allocate_space(size);
+        return;
+    }
     let (label, action) = match source {
         ValueSource::AtKeyframe => (format!("Remove the keyframe of {name}"), Action::RemoveKeyframe(name.into())),
         _ => (format!("Add a keyframe to {name}"), Action::AddKeyframe(name.into())),
     };
-    let (rect, response) = ui.allocate_exact_size(vec2(12.0, theme::ROW_HEIGHT), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
     let color = match source.has_keyframes() {
         _ if response.hovered() || response.has_focus() => theme::BRIGHT,
@@ -102,7 +107,9 @@ pub(super) fn menu(ui: &mut Ui, control: &Control, source: ValueSource, engine: 
         }
     };
     let name = || control.name.clone();
-    offer(ui, "Add a keyframe at the playhead", Command::Timeline(Action::AddKeyframe(name())));
+    if control.is_in_frame {
+        offer(ui, "Add a keyframe at the playhead", Command::Timeline(Action::AddKeyframe(name())));
+    }
     if source == ValueSource::Overridden {
         offer(ui, "Release the override", Command::Timeline(Action::Release(Some(name()))));
     }

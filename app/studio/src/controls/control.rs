@@ -77,7 +77,7 @@ impl Row<'_> {
         let is_reset = reset_button(ui, &self.control.name, self.source);
         let label = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            animation::keyframe_button(ui, &self.control.name, self.source, commands);
+            animation::keyframe_button(ui, self.control, self.source, commands);
             title(ui, name, self.control, self.source)
         });
         (label.inner, is_reset)

@@ -61,7 +61,7 @@ fn first_modulator(source: Source, control: &Control, index: usize, seed: u32) -
 
 /// The part of a control's context menu that adds a modulator.
 pub(super) fn menu(ui: &mut Ui, control: &Control, engine: &Engine, commands: &mut Vec<Command>) {
-    if control.is_trigger() || control.selects_code() {
+    if control.is_trigger() || control.selects_code() || !control.is_in_frame {
         return;
     }
     let seed = engine.shown_look().modulation().values().map(|it| it.seed.wrapping_add(1)).max().unwrap_or(0);

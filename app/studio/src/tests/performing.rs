@@ -395,3 +395,18 @@ fn both_sides_of_a_wipe_show_the_same_frame_of_a_paused_video() {
     fixture.set_number("Time", 2.5);
     fixture.sees(SPOT, [0, 0, 255]);
 }
+
+#[test]
+fn only_a_control_of_a_pass_that_is_drawn_offers_keyframes() {
+    let manifest = "format = 1\npass = [{ fragment = 'music.frag' }, { fragment = 'a.frag' }]";
+    let shared = "uniform float level;\nconst float GAIN = 0.5;\n";
+    let own = "uniform float pan;\nconst float PITCH = 0.25;";
+    let music = format!("{shared}{own}\nvec2 mainSound(int s, float t) {{ return vec2(level * GAIN, pan * PITCH); }}");
+    let image = shader(shared, "level, GAIN, 0, 1");
+    let fixture = Fixture::open(&[("shadepad.toml", manifest), ("music.frag", &music), ("a.frag", &image)]);
+    let offers = ["level", "GAIN", "pan", "PITCH"].map(|name| {
+        assert!(fixture.query_all_by_label(name).next().is_some(), "{name}");
+        fixture.query_by_label(&format!("Add a keyframe to {name}")).is_some()
+    });
+    assert_eq!(offers, [true, true, false, false]);
+}

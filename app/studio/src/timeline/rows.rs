@@ -150,6 +150,9 @@ fn interact(ui: &Ui, rect: Rect, label: &str) -> Response {
 /// The current value of a lane's number, with the reason if that does not come from the project's keyframes.
 fn caption(lane: &Lane, controls: &Controls) -> (String, Color32) {
     let Some((control, index)) = lane.number else { return ("no such uniform".into(), theme::WARNING) };
+    if !control.is_in_frame {
+        return ("no effect on audio".into(), theme::WARNING);
+    }
     let value = short(controls.value(control)[index], 3);
     if controls.overridden.contains(&control.name) {
         (format!("{value}, overridden"), theme::WARNING)

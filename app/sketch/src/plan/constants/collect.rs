@@ -55,7 +55,8 @@ fn merged<'a>(passes: &'a [Pass], programs: &'a [Program]) -> Vec<Found<'a>> {
     let mut by_name: IndexMap<&str, Vec<Found>> = IndexMap::new();
     for (pass, program) in passes.iter().zip(programs) {
         for constant in program.constants.iter().filter(|constant| is_own(constant, pass)) {
-            let (control, function) = (Control::of_constant(constant), constant.function.as_deref());
+            let (control, function) =
+                (Control::of_constant(constant, pass.is_in_frame()), constant.function.as_deref());
             let scope = pass.control_prefix.as_deref();
             let namesakes = by_name.entry(&constant.name).or_default();
             let is_same = |other: &&mut Found| {
