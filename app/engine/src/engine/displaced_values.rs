@@ -18,7 +18,7 @@ struct Displaced {
 
 impl DisplacedValues {
     /// The edit of the saved `values` that follows from a constant's change in the source.
-    pub(super) fn follow(&mut self, [old, new]: [&Control; 2], values: &Values) -> (Edit, EditSource) {
+    pub(super) fn edit_for_new_default(&mut self, [old, new]: [&Control; 2], values: &Values) -> (Edit, EditSource) {
         let reset = Edit::ResetValue(old.name.clone());
         match (values.tweaked(old), self.0.get(&old.name)) {
             (Some(value), _) if !new.is_default(value) => {

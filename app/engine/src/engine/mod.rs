@@ -248,7 +248,7 @@ impl Engine {
 
     /// What has been set while the cues show this preset goes into it, and so is no longer an override.
     fn prepare_to_save(&mut self, name: &str, plan: &Plan) -> Option<Edit> {
-        let look = self.shown_look().to_save_as(name)?;
+        let look = self.shown_look().look_to_save(name)?;
         if self.shown_look().is_cued_by(name) {
             for control in plan.settings().filter(|control| !self.project.data().timeline.has_keyframes(control)) {
                 self.playback.player.input.controls.overridden.remove(&control.name);
@@ -435,7 +435,8 @@ impl Engine {
         }
         for old in &reloaded.edited_constants {
             if let Some(new) = self.sketch.plan.as_ref().and_then(|plan| plan.control(&old.name)) {
-                let (edit, source) = self.displaced_values.follow([old, new], &self.project.data().values);
+                let (edit, source) =
+                    self.displaced_values.edit_for_new_default([old, new], &self.project.data().values);
                 _ = self.project.apply_provisionally(edit, source);
             }
         }

@@ -1,4 +1,4 @@
-//! Relates the look that is shown to the project, whose saved values keyframes, cues and overrides may all hide.
+//! The look that is shown. Keyframes, cues and overrides make it differ from the saved values.
 
 use std::borrow::Cow;
 
@@ -31,7 +31,7 @@ impl<'a> ShownLook<'a> {
     }
 
     /// Whether this is the look of a preset: by the cues while those play, and otherwise by the saved values.
-    pub fn is_of(self, preset: &Preset) -> bool {
+    pub fn matches_preset(self, preset: &Preset) -> bool {
         let Some(plan) = self.plan else { return false };
         if self.beat_within_cues().is_none() {
             return self.data.is_at(preset, plan);
@@ -46,7 +46,7 @@ impl<'a> ShownLook<'a> {
         if self.data.timeline.has_cues() {
             return None;
         }
-        self.data.presets.iter().find(|(_, preset)| self.is_of(preset)).map(|(name, _)| name)
+        self.data.presets.iter().find(|(_, preset)| self.matches_preset(preset)).map(|(name, _)| name)
     }
 
     /// Whether recorded cues are not playing, because a preset has been applied by hand.
@@ -57,7 +57,8 @@ impl<'a> ShownLook<'a> {
     /// Whether the user has set a look that no preset has, and that the cues will hide when they next play.
     pub fn will_be_hidden_by_cues(self) -> bool {
         if self.overrides_cues() {
-            return !self.data.presets.values().chain(&self.data.opening).any(|preset| self.is_of(preset));
+            let mut looks = self.data.presets.values().chain(&self.data.opening);
+            return !looks.any(|look| self.matches_preset(look)) || self.data.differs_from_cues_in_shared_modulators();
         }
         self.data.timeline.has_cues() && self.overridden_by_user().any(|(control, _)| !self.is_keyed(control))
     }
@@ -92,7 +93,7 @@ impl<'a> ShownLook<'a> {
 
     /// What the preset of this name is to hold. If that is the one which is cued, the controls that have been set within
     /// it become its own, and are no longer adjustments of all cues.
-    pub(super) fn to_save_as(self, name: &str) -> Option<Look> {
+    pub(super) fn look_to_save(self, name: &str) -> Option<Look> {
         let (plan, controls, mut values) = (self.plan?, self.controls(), self.data.values.clone());
         for control in plan.settings().filter(|control| controls.follows_keyframes(control)) {
             values.set(control, controls.value(control).into());

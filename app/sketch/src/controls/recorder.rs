@@ -80,23 +80,14 @@ impl Recorder {
         self.previous = None;
         self.has_cued = true;
         for control in plan.settings().filter(|control| self.moved.contains(&control.name)) {
-            let (end, fades) = (cue.beat + cue.fade, cue.fade > 0.0 && !control.is_choice());
+            let [start, end] = cue.keyframe_beats(control.is_choice());
+            let easing = if cue.fades(control.is_choice()) { Easing::Linear } else { Easing::Step };
             for (index, &target) in preset.values.get(control).iter().enumerate() {
                 let name = keyed.name_of(control, index);
                 let track = keyed.tracks.entry(name).or_default();
                 let value = track.value(cue.beat).unwrap_or(data.values.get(control)[index]);
-                let keyframes = if fades {
-                    [(cue.beat, value, Easing::Linear), (end, target, Easing::Step)]
-                } else {
-                    [
-                        ((cue.beat - Cue::JUMP_BEATS).max(0.0), value, Easing::Step),
-                        (cue.beat.midpoint(end), target, Easing::Step),
-                    ]
-                };
-                track.replace(
-                    [keyframes[0].0, end],
-                    keyframes.map(|(beat, value, easing)| Keyframe::new(beat, value, easing)),
-                );
+                let keyframes = [Keyframe::new(start, value, easing), Keyframe::new(end, target, Easing::Step)];
+                track.replace([start, cue.beat + cue.fade], keyframes);
             }
         }
         edit_between(&data.timeline, &keyed)

@@ -37,7 +37,7 @@ pub struct Control {
     /// Whether the user can set the control: it is not fed, and it is used or else declared in the user's own text.
     pub is_adjustable: bool,
     pub is_used: bool,
-    /// A pass that is drawn has it. A sound shader has no frames, so keyframes and modulation do not reach it.
+    /// False if only a sound shader uses it. That has no frames, so keyframes and modulation do not reach it.
     pub is_in_frame: bool,
     /// It is one of the camera's controls, and its `declaration` is that of a uniform that the camera feeds.
     pub is_camera: bool,
@@ -86,7 +86,7 @@ impl Control {
             hints: sketch.hints.get(name).cloned().unwrap_or_default(),
             is_adjustable: false,
             is_used: false,
-            is_in_frame: false,
+            is_in_frame: true,
             is_camera: false,
             block: (!is_named).then(|| uniform.block.clone()),
             declaration: uniform.declaration.clone(),
@@ -335,8 +335,10 @@ pub(super) fn collect(passes: &[LinkedPass], sketch: &Sketch) -> IndexMap<String
             let narrowed = |numbers: &Vec<f64>| numbers.iter().map(|&it| narrow(uniform.ty.scalar, it)).collect();
             declared.default = uniform.initial.as_ref().map(narrowed).or(declared.default);
             control.hints = std::mem::take(&mut control.hints).or(declared);
-            control.is_used |= uniform.used;
-            control.is_in_frame |= pass.is_in_frame();
+            if uniform.used {
+                control.is_in_frame = pass.is_in_frame() || (control.is_used && control.is_in_frame);
+                control.is_used = true;
+            }
             let is_wanted =
                 uniform.used || is_user_defined(&uniform.declaration.file) || sketch.hints.contains_key(full_name);
             control.is_adjustable |= is_wanted && !pass.desc.feeds.contains_key(name);

@@ -52,21 +52,6 @@ pub(crate) fn as_keyframes(played: &Timeline, control: &Control) -> Selection {
     keyframes
 }
 
-/// The keyframes that stand for a cue, in controls that no longer follow cues. They lie within its fade, and end at the
-/// value to which it changes a number.
-pub(super) fn keyframes_of(cue: &Cue, [before, after]: [&Values; 2], timeline: &Timeline, plan: &Plan) -> Selection {
-    let (mut selection, span) = (Selection::default(), [cue.beat - Cue::JUMP_BEATS, cue.beat + cue.fade]);
-    for control in plan.settings() {
-        for (index, (&old, &new)) in before.get(control).iter().zip(after.get(control)).enumerate() {
-            let keyframes = timeline.track(control, index).map_or(&[][..], |track| track.within(span));
-            if old != new && keyframes.last().is_some_and(|last| last.value as f32 == new as f32) {
-                selection.add(&timeline.name_of(control, index), keyframes.iter().copied());
-            }
-        }
-    }
-    selection
-}
-
 /// The curve of one number, which has no keyframes if no cue changes it. A fade ends at the next cue at the latest. A
 /// choice changes halfway through.
 fn curve(first: &Preset, cues: &[(&Cue, Preset)], is_choice: bool, number: impl Fn(&Preset) -> f64) -> Track {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use shaderc_core::Diagnostic;
 
 use super::cue_curves;
+use super::cue_keyframes::KeyframeMove;
 use super::preset::{Look, Preset};
 use super::shape::Shape;
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
@@ -114,6 +115,12 @@ impl ProjectData {
         shared.chain(own).map(|(name, modulator)| (name.clone(), *modulator)).collect()
     }
 
+    /// Whether the current look has other shared modulators than the cues play.
+    pub fn differs_from_cues_in_shared_modulators(&self) -> bool {
+        let shared = |modulation| self.with_shared_modulators(&Modulation::new(), modulation);
+        self.opening.as_ref().is_some_and(|opening| shared(&opening.modulation) != shared(&self.timeline.modulation))
+    }
+
     /// Whether two looks have the same values and modulators of their own, wherever their cameras are.
     pub fn look_alike(&self, [a, b]: [&Preset; 2], plan: &Plan) -> bool {
         let mut modulators = a.modulation.keys().chain(b.modulation.keys());
@@ -137,6 +144,7 @@ impl ProjectData {
     /// The opening is a copy of a look. If that was this preset's, it follows.
     pub(super) fn save_preset(&mut self, name: String, look: Preset, plan: &Plan) {
         self.keep_in_cued_looks(&look.modulation, plan);
+        let former = self.presets.get(&name).map(|old| old.modulation.clone()).unwrap_or_default();
         let is_its_copy =
             |opening: &Preset| self.presets.get(&name).is_some_and(|old| self.look_alike([old, opening], plan));
         let following = self.opening.as_ref().filter(|opening| is_its_copy(opening));
@@ -145,6 +153,21 @@ impl ProjectData {
         for (preset, modulation) in self.opening.as_mut().zip(modulation).into_iter().chain([preset]) {
             preset.values.capture(plan, &look.values);
             preset.modulation = modulation;
+        }
+        self.keep_from_spreading(&former);
+    }
+
+    pub(super) fn delete_preset(&mut self, name: &str) {
+        let deleted = self.presets.remove(name).unwrap_or_default();
+        self.keep_from_spreading(&deleted.modulation);
+    }
+
+    /// Call this with the modulators that a preset had until now. If no other has one, the opening's copy would reach
+    /// every cue.
+    fn keep_from_spreading(&mut self, former: &Modulation) {
+        let orphans = Vec::from_iter(former.keys().filter(|name| self.is_shared(name)));
+        if let Some(opening) = &mut self.opening {
+            opening.modulation.retain(|name, _| !orphans.contains(&name));
         }
     }
 
@@ -160,8 +183,12 @@ impl ProjectData {
     }
 
     pub(super) fn save_look(&mut self, name: String, look: Look, plan: &Plan) {
-        let cued = look.beat.and_then(|beat| self.look_cued_at(beat)).cloned().unwrap_or_else(|| self.current());
-        self.save_preset(name, Preset { values: look.values, ..cued }, plan);
+        let modulation = match look.beat {
+            // The cues play a shared modulator in every look, so it does not become this one's own.
+            Some(beat) => self.modulation_cued_at(beat).into_iter().filter(|(name, _)| !self.is_shared(name)).collect(),
+            None => self.timeline.modulation.clone(),
+        };
+        self.save_preset(name, Preset { values: look.values, modulation, ..Preset::default() }, plan);
         for control in look.own_controls.iter().filter_map(|name| plan.control(name)) {
             self.adjustments.reset(control);
         }
@@ -246,7 +273,8 @@ impl ProjectData {
         set_modulator(&mut self.timeline.modulation, name, modulator);
     }
 
-    /// Sets or removes a modulator of all cued looks if those agree on it, and otherwise of the one at `beat`.
+    /// Sets or removes a modulator while cues play. A shared one stays shared. Any other changes in all cued looks if those
+    /// agree on it, and otherwise in the one at `beat`.
     pub(super) fn modulate_cued(&mut self, name: &str, modulator: Option<Modulator>, beat: f64, plan: &Plan) {
         if !self.is_shared(name) {
             let cued = self.preset_cued_at(beat).or(self.preset_of_opening(plan)).cloned();
@@ -290,16 +318,26 @@ impl ProjectData {
         presets.chain([(first.clone(), opening)]).collect()
     }
 
+    /// Whether the cue at `from` can move without replacing another cue, or any keyframe with one of its own.
+    pub fn can_move_cue(&self, [from, to]: [f64; 2], plan: &Plan) -> bool {
+        let moved = self.keyframe_move([from, to], plan);
+        self.timeline.cues.at(to).is_none() && !moved.replaces_any_in(&self.timeline.tracks)
+    }
+
     /// The keyframes that stand for the cue go along, so that its whole look moves.
     pub(super) fn move_cue(&mut self, [from, to]: [f64; 2], plan: &Plan) {
-        let cue = self.timeline.cues.at(from);
-        let before = self.look_cued_at(from - Cue::JUMP_BEATS).map_or(&self.values, |look| &look.values);
-        if let Some((cue, preset)) = cue.and_then(|cue| Some((cue, self.presets.get(&cue.preset)?))) {
-            let keyframes = cue_curves::keyframes_of(cue, [before, &preset.values], &self.timeline, plan);
-            keyframes.remove_from(&mut self.timeline.tracks);
-            keyframes.shifted(to - from).add_to(&mut self.timeline.tracks);
-        }
+        self.keyframe_move([from, to], plan).apply_to(&mut self.timeline.tracks);
         self.timeline.cues.shift([from, to]);
+    }
+
+    fn keyframe_move(&self, [from, to]: [f64; 2], plan: &Plan) -> KeyframeMove {
+        let cue = self.timeline.cues.at(from);
+        let Some((cue, preset)) = cue.and_then(|cue| Some((cue, self.presets.get(&cue.preset)?))) else {
+            return KeyframeMove::default();
+        };
+        let cued = self.timeline.cues.all().iter().filter_map(|cue| self.presets.get(&cue.preset));
+        let looks = Vec::from_iter(cued.chain(&self.opening).map(|look| &look.values));
+        KeyframeMove::new((cue, &preset.values), to - from, &looks, &self.timeline, plan)
     }
 
     pub(super) fn remove_cues(&mut self, beats: &[f64]) {

@@ -130,6 +130,7 @@ impl Edit {
                 | Self::Modulate(_, Some(_))
                 | Self::ModulateCued(_, Some(_), _)
                 | Self::Keyframes { .. }
+                | Self::MoveCue(_)
                 | Self::Spans { .. }
                 | Self::SetStepRate(_)
                 | Self::SetTempo(_)
@@ -163,7 +164,7 @@ impl Edit {
             Self::SavePreset(name) => data.save_preset(name, data.current(), plan()?),
             Self::SaveLook(name, look) => data.save_look(name, look, plan()?),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
-            Self::DeletePreset(name) => _ = data.presets.remove(&name),
+            Self::DeletePreset(name) => data.delete_preset(&name),
             Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
             Self::BlendPresets { presets: [from, to], fraction } => {
                 let presets = [data.applied_preset(&from, plan()?)?, data.applied_preset(&to, plan()?)?];

@@ -9,6 +9,7 @@
 //! is now, and from the file into the project.
 
 pub(crate) mod cue_curves;
+mod cue_keyframes;
 mod data;
 mod document;
 mod edit;

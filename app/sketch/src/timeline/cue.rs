@@ -2,6 +2,9 @@
 
 use super::track::BEAT_EPSILON;
 
+/// Where a jump becomes keyframes, one of them holds the former value so many beats before the cue.
+const JUMP_BEATS: f64 = 0.001;
+
 /// A change to a preset, which holds until the next cue.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cue {
@@ -12,13 +15,30 @@ pub struct Cue {
 }
 
 impl Cue {
-    /// Where a cue without a fade has become keyframes, one of them holds the former value so many beats earlier.
-    pub(crate) const JUMP_BEATS: f64 = 0.001;
-
     /// A cue whose beats are rounded down to thousandths, which are easier to read in the values file.
     pub fn rounded(beat: f64, preset: String, fade: f64) -> Self {
         let [beat, fade] = [beat, fade].map(|beats| (beats * 1e3).floor() / 1e3);
         Self { beat, preset, fade }
+    }
+
+    /// Whether a number changes gradually. A choice jumps halfway through the fade.
+    pub(crate) fn fades(&self, is_choice: bool) -> bool {
+        self.fade > 0.0 && !is_choice
+    }
+
+    /// The beats of the keyframes that have a number's value before and after the cue.
+    pub(crate) fn keyframe_beats(&self, is_choice: bool) -> [f64; 2] {
+        let end = self.beat + self.fade;
+        if self.fades(is_choice) {
+            [self.beat, end]
+        } else {
+            [(self.beat - JUMP_BEATS).max(0.0), self.beat.midpoint(end)]
+        }
+    }
+
+    /// Whether its fade starts or ends at `beat`.
+    pub(crate) fn is_bounded_by(&self, beat: f64) -> bool {
+        [self.beat, self.beat + self.fade].iter().any(|end| (end - beat).abs() <= BEAT_EPSILON)
     }
 }
 

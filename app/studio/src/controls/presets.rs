@@ -69,7 +69,7 @@ impl Presets {
         images: &mut PresetImages,
         commands: &mut Vec<Command>,
     ) {
-        let is_active = engine.shown_look().is_of(preset);
+        let is_active = engine.shown_look().matches_preset(preset);
         let mut card = Card::new(ui, name, true, is_active);
         if ui.is_rect_visible(card.thumbnail) {
             images.visible.push((name.clone(), card.response.hovered()));

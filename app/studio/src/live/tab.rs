@@ -136,7 +136,7 @@ impl Tab<'_> {
         }
         ui.horizontal_wrapped(|ui| {
             for (number, (name, preset)) in (1..).zip(&data.presets) {
-                let is_active = self.engine.shown_look().is_of(preset);
+                let is_active = self.engine.shown_look().matches_preset(preset);
                 let response =
                     self.cue_button(ui, &format!("{number}  {name}"), is_active, &Change::Preset(name.clone()));
                 if response.clicked() {

@@ -90,7 +90,7 @@ fn cues_are_recorded_played_back_overridden_and_deleted() {
     fixture.shows(RED);
     let active = |fixture: &Fixture| {
         let engine = &fixture.studio().session.engine;
-        ["a", "b"].map(|name| engine.shown_look().is_of(&engine.project.data().presets[name]))
+        ["a", "b"].map(|name| engine.shown_look().matches_preset(&engine.project.data().presets[name]))
     };
     assert_eq!(active(&fixture), [true, false]);
     let mut thumbnail = Preview::new(fixture.studio().session.engine.project.data().presets["b"].values.clone());
@@ -298,7 +298,7 @@ fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
 #[test]
 fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along() {
     let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a'], [4.125, 'b']]";
-    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step'], [4, 1, 'step'], [12, 0.5]]\nblue = [[4, 0]]";
+    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step'], [4, 1, 'step'], [4.25, 0.5]]\nblue = [[4, 0]]";
     let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
     let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
@@ -308,12 +308,39 @@ fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along
     fixture.click("Track blue");
     fixture.tap(fixture.get_by_label("Cue a at beat 4").rect().left_center() + egui::vec2(1.0, 0.0), 1);
     fixture.press(PLAIN, Key::ArrowRight);
-    assert_eq!(beats(&fixture), [4.125, 4.25]);
+    // The other cue is in the way, and then the last keyframe.
+    assert_eq!(beats(&fixture), [4.125, 4.375]);
     fixture.set_number("Beat", 2.0);
     assert_eq!(beats(&fixture), [2.0, 4.125]);
-    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (2.0, 1.0), (12.0, 0.5)]);
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (2.0, 1.0), (4.25, 0.5)]);
     fixture.press(PLAIN, Key::Delete);
     assert_eq!((beats(&fixture), fixture.saved_keys("blue")), (vec![4.125], vec![(4.0, 0.0)]));
+}
+
+#[test]
+fn a_cue_that_moves_away_from_the_fade_before_it_leaves_that_whole() {
+    let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a', 4], [8, 'b', 4]]";
+    let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n[timeline.tracks]\nred = [[4, 0], [8, 1], [12, 0]]");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    fixture.command(Command::Edit(Edit::MoveCue([8.0, 10.0])));
+    assert_eq!(fixture.saved_keys("red"), [(4.0, 0.0), (8.0, 1.0), (10.0, 1.0), (14.0, 0.0)]);
+    fixture.command(Command::Edit(Edit::MoveCue([10.0, 8.0])));
+    assert_eq!(fixture.saved_keys("red"), [(4.0, 0.0), (8.0, 1.0), (12.0, 0.0)]);
+}
+
+#[test]
+fn the_modulator_of_a_deleted_preset_does_not_spread_to_other_cues() {
+    let wave = "blue = { source = 'square', beats = 64 }";
+    let modulation = format!("[presets.a.modulation]\n{wave}\n[opening.modulation]\n{wave}");
+    let values = format!("{PRESETS}\n{modulation}\n[timeline]\nlength = 8\ncues = [[4, 'b']]");
+    let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    fixture.set_number("Time", 1.0);
+    fixture.shows(BLUE);
+    fixture.command(Command::Edit(Edit::DeletePreset("a".into())));
+    fixture.set_number("Time", 3.0);
+    fixture.shows(GREEN);
 }
 
 #[test]

@@ -402,7 +402,7 @@ fn only_a_control_of_a_pass_that_is_drawn_offers_keyframes() {
     let shared = "uniform float level;\nconst float GAIN = 0.5;\n";
     let own = "uniform float pan;\nconst float PITCH = 0.25;";
     let music = format!("{shared}{own}\nvec2 mainSound(int s, float t) {{ return vec2(level * GAIN, pan * PITCH); }}");
-    let image = shader(shared, "level, GAIN, 0, 1");
+    let image = shader(&format!("{shared}uniform float pan;"), "level, GAIN, 0, 1");
     let fixture = Fixture::open(&[("shadepad.toml", manifest), ("music.frag", &music), ("a.frag", &image)]);
     let offers = ["level", "GAIN", "pan", "PITCH"].map(|name| {
         assert!(fixture.query_all_by_label(name).next().is_some(), "{name}");

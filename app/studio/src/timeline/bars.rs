@@ -68,7 +68,7 @@ pub(super) fn show_toolbar(ui: &mut Ui, model: &TimelineModel, snaps: bool, comm
 pub(super) fn show_footer(
     ui: &mut Ui,
     (keyframes, spans, take, cues): (&mut KeyframeEditor, &mut SpanEditor, &mut TakeEditor, &mut CueEditor),
-    timeline: &Timeline,
+    model @ TimelineModel { timeline, .. }: &TimelineModel,
     commands: &mut Vec<Command>,
 ) {
     if let Some(old) = take.selected_clip(&timeline.take).map(|clip| clip.span().map(|time| (time * 1e3).round() / 1e3))
@@ -84,7 +84,7 @@ pub(super) fn show_footer(
     } else if let Some(cue) = cues.selected_cue(timeline) {
         ui.label(RichText::new(&cue.preset).color(theme::BRIGHT));
         commands
-            .extend(field(ui, "Beat", cue.beat, 0.02).and_then(|beat| cues.move_to(beat, timeline)).map(Command::Edit));
+            .extend(field(ui, "Beat", cue.beat, 0.02).and_then(|beat| cues.move_to(beat, model)).map(Command::Edit));
     } else if spans.selected.is_some() {
         show_span_fields(ui, spans, timeline, commands);
     } else if !keyframes.selection.is_empty() {

@@ -11,6 +11,8 @@ use crate::command::Command;
 use crate::theme;
 
 const HEIGHT: f32 = 16.0;
+/// In rows.
+const LONGEST_NUDGE: u8 = 64;
 
 #[derive(Default)]
 pub(super) struct CueEditor {
@@ -23,20 +25,20 @@ impl CueEditor {
         timeline.cues.at(self.selected?)
     }
 
-    /// The edit that moves the selected cue. There is none if it would replace another.
-    pub(super) fn move_to(&mut self, beat: f64, timeline: &Timeline) -> Option<Edit> {
-        let (from, to) = (self.selected_cue(timeline)?.beat, beat.max(0.0));
-        if timeline.cues.at(to).is_some() {
+    /// The edit that moves the selected cue. There is none if that would replace another cue or a keyframe.
+    pub(super) fn move_to(&mut self, beat: f64, model: &TimelineModel) -> Option<Edit> {
+        let (from, to) = (self.selected_cue(model.timeline)?.beat, beat.max(0.0));
+        if !model.data.can_move_cue([from, to], model.plan) {
             return None;
         }
         self.selected = Some(to);
         Some(Edit::MoveCue([from, to]))
     }
 
-    /// The edit that moves the selected cue by `beats`, or by a multiple of that if other cues are in the way.
-    pub(super) fn nudge(&mut self, beats: f64, timeline: &Timeline) -> Option<Edit> {
+    /// The edit that moves the selected cue by `beats`, or by a multiple of that if something is in the way.
+    pub(super) fn nudge(&mut self, beats: f64, model: &TimelineModel) -> Option<Edit> {
         let from = self.selected?;
-        (1..=timeline.cues.all().len()).find_map(|steps| self.move_to(from + steps as f64 * beats, timeline))
+        (1..=LONGEST_NUDGE).find_map(|steps| self.move_to(from + f64::from(steps) * beats, model))
     }
 
     pub(super) fn delete_selected(&mut self) -> Option<Edit> {

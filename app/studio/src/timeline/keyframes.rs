@@ -67,6 +67,10 @@ impl Anchor {
 impl KeyframeEditor {
     /// Selects `new`, and returns the edit that puts it in place of the keyframes that were selected.
     pub(super) fn replace_selection(&mut self, new: Selection) -> Edit {
+        // Keyframes that only get another value or easing go on covering the same ones.
+        if self.covered.by == self.selection && !new.is_empty() {
+            self.covered.by.clone_from(&new);
+        }
         Edit::Keyframes { remove: std::mem::replace(&mut self.selection, new.clone()), add: new }
     }
 

@@ -164,11 +164,12 @@ impl TimelinePanel {
         rows.shrink_clip_rect(rows.max_rect());
         let Self { keyframes, spans, take, cues, .. } = self;
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(rows, |ui| {
-            Rows { model, axis, keyframes, spans, take, cues, commands }.show(ui, canvas.height());
+            Rows { model, axis, keyframes, spans, take, commands }.show(ui, canvas.height());
         });
+        let is_pressed = ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(middle);
         if cues.show(ui, (canvas, axis), model, commands) {
             (keyframes.selection, spans.selected, take.selected) = Default::default();
-        } else if !keyframes.selection.is_empty() {
+        } else if is_pressed || !keyframes.selection.is_empty() {
             cues.selected = None;
         }
         backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
@@ -177,7 +178,7 @@ impl TimelinePanel {
         for y in [ruler.top(), canvas.top(), footer.top()] {
             ui.painter().hline(whole.x_range(), y, Stroke::new(1.0, theme::LINE));
         }
-        bars::show_footer(&mut bar(ui, "selected", footer), (keyframes, spans, take, cues), model.timeline, commands);
+        bars::show_footer(&mut bar(ui, "selected", footer), (keyframes, spans, take, cues), model, commands);
     }
 
     /// The beat at which a keyframe would be added now.
@@ -287,11 +288,11 @@ impl TimelinePanel {
 
     /// Moves the selected cue or keyframes, or else the playhead.
     fn nudge(&mut self, beats: f64, engine: &mut Engine) -> Result<()> {
-        let timeline = &engine.project.data().timeline;
+        let Some(model @ TimelineModel { timeline, .. }) = TimelineModel::of(engine) else { return Ok(()) };
         let edit = if !self.keyframes.selection.is_empty() {
             Some(self.keyframes.move_selection(self.keyframes.selection.shifted(beats), &timeline.tracks))
         } else if self.cues.selected.is_some() {
-            self.cues.nudge(beats, timeline)
+            self.cues.nudge(beats, &model)
         } else {
             let time = engine.controls().timeline.tempo.seconds(self.cursor(&engine.playback) + beats);
             engine.playback.seek(time.max(0.0));

@@ -4,6 +4,7 @@ use shadepad_engine::Engine;
 use shadepad_engine::playback::Playback;
 use shadepad_sketch::controls::Controls;
 use shadepad_sketch::plan::{Plan, is_user_defined};
+use shadepad_sketch::project::ProjectData;
 use shadepad_sketch::timeline::{Timeline, Tracks};
 
 /// The seconds that are shown while the sketch has no length, or only that of a few keyframes.
@@ -11,6 +12,7 @@ const DEFAULT_SECONDS: f64 = 16.0;
 
 pub(super) struct TimelineModel<'a> {
     pub plan: &'a Plan,
+    pub data: &'a ProjectData,
     /// The project's timeline, which is the one that can be edited.
     pub timeline: &'a Timeline,
     /// GNU Rocket's tracks, which take the place of the project's.
@@ -25,6 +27,7 @@ impl<'a> TimelineModel<'a> {
     pub(super) fn of(engine: &'a Engine) -> Option<Self> {
         Some(Self {
             plan: engine.sketch.plan.as_deref()?,
+            data: engine.project.data(),
             timeline: &engine.project.data().timeline,
             external: engine.external_tracks(),
             playback: &engine.playback,

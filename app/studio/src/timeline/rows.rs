@@ -5,7 +5,6 @@ use shadepad_sketch::controls::Controls;
 use shadepad_sketch::timeline::Selection;
 
 use super::axis::Axis;
-use super::cues::CueEditor;
 use super::handles;
 use super::keyframes::{KeyframeEditor, is_pressed};
 use super::lane::{self, Lane};
@@ -22,7 +21,6 @@ pub(super) struct Rows<'a> {
     pub keyframes: &'a mut KeyframeEditor,
     pub spans: &'a mut SpanEditor,
     pub take: &'a mut TakeEditor,
-    pub cues: &'a mut CueEditor,
     pub commands: &'a mut Vec<Command>,
 }
 
@@ -73,7 +71,7 @@ impl Rows<'_> {
         let (name_rect, rect) = allocate_row(ui, self.axis, theme::ROW_HEIGHT);
         let response = interact(ui, rect, "Clips of the take");
         if is_pressed(&response) {
-            (self.keyframes.selection, self.spans.selected, self.cues.selected) = Default::default();
+            (self.keyframes.selection, self.spans.selected) = (Selection::default(), None);
         }
         self.take.handle_pointer(&response, self.axis, &self.model.timeline.take, self.commands);
         response.context_menu(|ui| self.take.show_menu(ui, self.model, self.commands));
@@ -86,7 +84,7 @@ impl Rows<'_> {
         let (name_rect, rect) = allocate_row(ui, self.axis, theme::ROW_HEIGHT);
         let response = interact(ui, rect, &format!("Spans of {pass}"));
         if is_pressed(&response) {
-            (self.keyframes.selection, self.take.selected, self.cues.selected) = Default::default();
+            (self.keyframes.selection, self.take.selected) = (Selection::default(), None);
         }
         self.spans.handle_pointer(&response, pass, self.axis, timeline, self.commands);
         response.context_menu(|ui| self.spans.show_menu(ui, pass, timeline, self.commands));
@@ -110,7 +108,7 @@ impl Rows<'_> {
                 self.keyframes.selection.add(lane.name, lane.track.keyframes().iter().copied());
             }
             if is_heading_clicked || is_pressed(&response) {
-                (self.spans.selected, self.take.selected, self.cues.selected) = Default::default();
+                (self.spans.selected, self.take.selected) = (None, None);
             }
             for part in [&heading, &response] {
                 part.context_menu(|ui| self.keyframes.show_menu(ui, lane, self.commands));
