@@ -52,7 +52,7 @@ impl RankedList {
     }
 
     /// Returns whether the ranking still fits the code, in which only numbers may have changed.
-    pub(super) fn follow(&mut self, plan: &Arc<Plan>) -> bool {
+    pub(super) fn sync_with_build(&mut self, plan: &Arc<Plan>) -> bool {
         let Some((known, digest)) = &mut self.ranked_for else { return true };
         if Weak::ptr_eq(&std::mem::replace(known, Arc::downgrade(plan)), known) {
             return true;

@@ -131,16 +131,20 @@ impl Explore {
             let result = self.take_report(report, engine, context, notice);
             notice.report(result);
         }
-        if self.is_shown
-            && let (Some(region), Some(plan)) = (self.region, &engine.sketch.plan)
-            && !self.ranked.follow(plan)
+        notice.report(self.queue.advance(engine, context, || self.images.next_job(engine)));
+        self.images.end_frame();
+        has_news
+    }
+
+    /// Ranks again if the code has changed. This has to come before the list is shown, as its rows refer to places
+    /// in the code.
+    pub(super) fn sync_ranking_with_build(&mut self, engine: &Engine) {
+        if let (Some(region), Some(plan)) = (self.region, &engine.sketch.plan)
+            && !self.ranked.sync_with_build(plan)
         {
             self.ranked.clear();
             self.queue.push(Job::Rank(region));
         }
-        notice.report(self.queue.advance(engine, context, || self.images.next_job(engine)));
-        self.images.end_frame();
-        has_news
     }
 
     fn take_report(

@@ -33,6 +33,7 @@ impl Explore {
         commands: &mut Vec<Command>,
     ) -> Option<Number> {
         self.is_shown = true;
+        self.sync_ranking_with_build(engine);
         let in_ranking = section(ui, "What controls this?", |ui| self.show_ranking(ui, engine, cursor, commands));
         section(ui, "Variations", |ui| self.show_variations(ui, engine, commands));
         section(ui, "Fit", |ui| self.show_fit(ui, commands));

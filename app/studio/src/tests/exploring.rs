@@ -6,6 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use shadepad_engine::explore::{self, Explorer, Number, Snapshot};
 
 use super::{Fixture, PLAIN, SPOT, VALUES, shader};
+use crate::command::explore::Action;
 use crate::command::{CTRL, Command};
 
 /// The left half is `LEFT` and the right half a literal, over a ramp of green.
@@ -180,7 +181,7 @@ fn a_dropped_image_and_a_colour_are_fitted_as_one_step_each() {
 
     fixture.sweep([SPOT, SPOT], PointerButton::Primary, PLAIN);
     fixture.says("The colour to fit");
-    fixture.command(crate::command::Command::Explore(crate::command::explore::Action::FitColor([0.3, 0.9, 0.6])));
+    fixture.command(Command::Explore(Action::FitColor([0.3, 0.9, 0.6])));
     fixture.shows([0.3, 0.9, 0.6, 1.0]);
 }
 
@@ -197,7 +198,7 @@ fn a_whole_number_in_a_vector_takes_a_typed_fraction_and_the_ranking_follows_new
     assert!(!has(&fixture, "2:48"));
     fixture.set_number("The number at a.frag:2:28, as text", 0.25);
     fixture.wait("the fraction", |fixture| fixture.color().is_some_and(|color| color[1] == 0.25));
-    fixture.command(crate::command::Command::Save);
+    fixture.command(Command::Save);
     std::fs::write(fixture.path("a.frag"), format!("\n{code}")).unwrap();
     fixture.wait("a new ranking", |fixture| has(fixture, "3:28"));
     // Rows move until the ranking has ended.
@@ -206,6 +207,24 @@ fn a_whole_number_in_a_vector_takes_a_typed_fraction_and_the_ranking_follows_new
     fixture.get_by_label("The number at a.frag:3:28").click_secondary();
     fixture.click("Make this a control…");
     fixture.wait("the name", |fixture| fixture.query_all_by_value("VALUE").next().is_some());
+}
+
+#[test]
+fn no_frame_shows_a_ranking_beside_code_that_it_was_not_made_for() {
+    let mut fixture = Fixture::open_image("// A line that moves the numbers.", "0.5, 0.25, 0, 1");
+    fixture.press(PLAIN, Key::F4);
+    let rows = |fixture: &Fixture| fixture.query_all_by_label_contains("The number at").count();
+    let is_ranking = |fixture: &Fixture| fixture.query_by_label("Cancel the ranking").is_some();
+    fixture.click("Whole image");
+    fixture.wait("the ranking's end", |fixture| rows(fixture) > 0 && !is_ranking(fixture));
+
+    fixture.click("Controls");
+    fixture.edit_on_disk(&shader("", "0, 0, 0.75, 1"));
+    fixture.shows([0.0, 0.0, 0.75, 1.0]);
+    fixture.studio_mut().commands.push(Command::Explore(Action::Show));
+    fixture.wait("the tab", |fixture| fixture.query_by_label("Whole image").is_some());
+    assert_eq!((rows(&fixture), is_ranking(&fixture)), (0, true));
+    fixture.says("The number at a.frag:4:31");
 }
 
 #[test]
