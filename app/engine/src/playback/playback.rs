@@ -142,7 +142,7 @@ impl Playback {
         if digest.is_some()
             && let Some(former) = former.as_ref()
         {
-            let can_redraw = self.player.renderer.can_redraw();
+            let can_redraw = self.can_redraw();
             self.simulation.note_build(can_redraw);
             if former.simulation_digest() != digest {
                 self.simulation.note_edit(can_redraw);
@@ -466,9 +466,15 @@ impl Playback {
         self.history.compared_mut().into_iter().chain([&mut self.player])
     }
 
+    /// A played step has a checkpoint only if it was drawn in slices, which each player decides by its own speed.
+    fn can_redraw(&self) -> bool {
+        self.players().all(|player| player.renderer.can_redraw())
+    }
+
     /// Asks the transport whether a frame is due, and plans it.
     fn plan_frame(&mut self) {
         let Some(plan) = self.player.plan() else { return };
+        let can_redraw = self.can_redraw();
         let Self { player: Player { input: live, renderer, .. }, transport, drawn_input: before, .. } = self;
         let interaction = Interaction {
             is_pressing: live.pointer.is_pressed(),
@@ -484,12 +490,13 @@ impl Playback {
             return;
         };
         // Only a simulation that cannot be redrawn has anything to do when it stops.
-        if reason == FrameReason::Stopped && renderer.can_redraw() {
+        if reason == FrameReason::Stopped && can_redraw {
             return;
         }
         live.date = Date::now();
         if plan.simulation.is_some() {
-            let context = &mut Context { plan: &plan, live, renderer, transport, budget: self.rewind_bytes };
+            let context =
+                &mut Context { plan: &plan, live, renderer, can_redraw, transport, budget: self.rewind_bytes };
             self.simulation.plan_frame(reason, context, before, &interaction);
         } else {
             self.stateless.plan_frame(reason, &plan, (before, live), &interaction);
@@ -505,11 +512,13 @@ impl Playback {
         if plan.simulation.is_none() {
             return Some((self.stateless.queue.pop()?, false));
         }
+        let can_redraw = self.can_redraw();
         let Self { player: Player { input: live, renderer, .. }, transport, .. } = self;
         let next = self.simulation.next_draw(&mut Context {
             plan: &plan,
             live,
             renderer,
+            can_redraw,
             transport,
             budget: self.rewind_bytes,
         })?;

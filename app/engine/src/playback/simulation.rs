@@ -40,6 +40,8 @@ pub(super) struct Context<'a> {
     /// The real pointer, keyboard and values. Its clock is the playhead.
     pub live: &'a mut FrameInput,
     pub renderer: &'a Renderer,
+    /// The latest step can be taken again, in a build that is being compared too.
+    pub can_redraw: bool,
     pub transport: &'a mut Transport,
     /// The memory for snapshots and the log.
     pub budget: u64,
@@ -227,7 +229,7 @@ impl Simulation {
         before: &FrameInput,
         interaction: &Interaction,
     ) {
-        let (time, can_redraw) = (context.live.clock.time, context.renderer.can_redraw());
+        let (time, can_redraw) = (context.live.clock.time, context.can_redraw);
         let change = self.log.sync_with(&context.live.controls.timeline);
         if change.has_other_edits {
             self.note_edit(can_redraw && reason != FrameReason::Played);
@@ -445,7 +447,7 @@ impl Simulation {
     /// Goes back or ahead to a snapshot, if the goal cannot be reached from the current step or is nearer from there.
     fn rewind(&mut self, goal: &Goal, context: &Context) -> Option<Reset> {
         let is_usable = |step: &SimulationStep| step.is_due_by(goal.time) || step.number == 0;
-        let can_go_on = !self.is_stale || context.renderer.can_redraw();
+        let can_go_on = !self.is_stale || context.can_redraw;
         let current = if can_go_on { self.step.filter(is_usable) } else { None };
         if current.is_some() && (goal.approach == Approach::Play || goal.from.is_some()) {
             return None;

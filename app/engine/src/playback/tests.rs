@@ -8,7 +8,7 @@ use shadepad_sketch::files::Texts;
 use shadepad_sketch::request::Request;
 use tempfile::TempDir;
 
-use super::Playback;
+use super::{Compared, Playback};
 use crate::player::{Loaded, Player, Run, Start, Timing};
 use crate::render::Gpu;
 
@@ -169,6 +169,23 @@ fn a_seek_runs_up_once_and_then_takes_at_most_sixty_steps() {
         let step = rng.u16(..600);
         let steps = rig.seek((f64::from(step) + rng.f64() * 0.9) / 60.0);
         assert!(steps <= 60 && rig.color()[0] == f32::from(step + 1), "{steps} steps to {step}: {:?}", rig.color());
+    }
+}
+
+#[test]
+fn a_compared_simulation_stays_in_step_when_only_the_current_one_was_drawn_in_slices() {
+    let folder = counting("");
+    let mut rig = Rig::open(folder.path());
+    let graph = load(&rig.playback.player.gpu, folder.path()).unwrap().player.take_graph().unwrap();
+    rig.playback.history.compare_with(Compared::Build(1), graph);
+    for gain in [2.0, 3.0, 4.0] {
+        rig.play(10, 60.0);
+        rig.playback.player.renderer.forget_pace();
+        rig.play(1, 60.0);
+        rig.pause();
+        rig.set_gain(gain);
+        rig.frame(0.0);
+        assert_eq!(bits(rig.playback.history.compared().unwrap())[..4], bits(&rig.playback.player)[..4]);
     }
 }
 

@@ -519,6 +519,8 @@ fn a_held_simulation_goes_on_from_its_state() {
     fixture.shows(GREEN);
     let [red, green, _] = fixture.seen_at(SPOT);
     assert!(before > 20 && red >= before && green == 0, "{before} {red} {green}");
+    // Reading the viewport after each of these frames would take far longer than drawing them.
+    fixture.run_steps(500);
     fixture.sees(SPOT, [255, 0, 0]);
     fixture.click("Held");
     fixture.sees(SPOT, [0, 255, 0]);
