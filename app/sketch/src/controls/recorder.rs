@@ -80,7 +80,7 @@ impl Recorder {
         self.previous = None;
         self.has_cued = true;
         for control in plan.settings().filter(|control| self.moved.contains(&control.name)) {
-            let [start, end] = cue.keyframe_beats(control.is_choice());
+            let [start, end] = cue.keyframe_beats(control.is_choice(), f64::MAX);
             let easing = if cue.fades(control.is_choice()) { Easing::Linear } else { Easing::Step };
             for (index, &target) in preset.values.get(control).iter().enumerate() {
                 let name = keyed.name_of(control, index);

@@ -2,41 +2,95 @@
 
 use super::preset::Preset;
 use crate::plan::{Control, Plan};
-use crate::timeline::{Cue, Easing, Keyframe, Modulation, Selection, Timeline, Track, track_name};
+use crate::timeline::{Cue, Easing, JUMP_BEATS, Keyframe, Modulation, Selection, Timeline, Track, track_name};
 use crate::values::Values;
 
-/// Adds the curves that lead from `first` through the cued presets. A control that has keyframes keeps them. One that no
-/// cue changes is held at its first value, unless that is its `current` one anyway, or it is the camera's.
-pub(super) fn add(timeline: &mut Timeline, plan: &Plan, current: &Values, first: &Preset, cues: &[(&Cue, Preset)]) {
-    for control in plan.settings() {
-        if timeline.has_keyframes(control) {
-            continue;
+/// The looks through which the cues lead.
+pub(super) struct CuedLooks {
+    pub first: Preset,
+    pub cues: Vec<(Cue, Preset)>,
+}
+
+/// What one cue does to one number.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Change {
+    /// The cue's beat.
+    pub cue: f64,
+    /// The last beat with the value `from`, and the first with the value `to`.
+    pub start: f64,
+    pub end: f64,
+    pub from: f64,
+    pub to: f64,
+    /// Whether the number changes gradually.
+    pub fades: bool,
+}
+
+impl CuedLooks {
+    /// Adds the curves that lead through the looks. A control that has keyframes keeps them. One that no cue changes is
+    /// held at its first value, unless that is its `current` one anyway, or it is the camera's.
+    pub(super) fn add_to(&self, timeline: &mut Timeline, plan: &Plan, current: &Values) {
+        for control in plan.settings() {
+            if timeline.has_keyframes(control) {
+                continue;
+            }
+            let (current, start) = (current.get(control), self.first.values.get(control));
+            for index in 0..control.default.len() {
+                let mut track = curve(&self.changes(control, index));
+                if track.keyframes().is_empty() && start[index] != current[index] && !control.is_camera {
+                    track.set(Keyframe::new(0.0, start[index], Easing::Step));
+                }
+                if !track.keyframes().is_empty() {
+                    timeline.tracks.insert(track_name(control, index), track);
+                }
+            }
         }
-        let (current, start) = (current.get(control), first.values.get(control));
-        for index in 0..control.default.len() {
-            let mut track = curve(first, cues, control.is_choice(), |preset| preset.values.get(control)[index]);
-            if track.keyframes().is_empty() && start[index] != current[index] && !control.is_camera {
-                track.set(Keyframe::new(0.0, start[index], Easing::Step));
+        timeline.modulation.clone_from(&self.first.modulation);
+        let mut layers: Vec<&Modulation> = vec![&self.first.modulation];
+        for (_, preset) in &self.cues {
+            if !layers.contains(&&preset.modulation) {
+                layers.push(&preset.modulation);
             }
-            if !track.keyframes().is_empty() {
-                timeline.tracks.insert(track_name(control, index), track);
-            }
+        }
+        if layers.len() > 1 {
+            let weight = |layer: &Modulation| curve(&self.changes_of(false, |it| f64::from(it.modulation == *layer)));
+            timeline.cued_modulation = layers.into_iter().map(|layer| (layer.clone(), weight(layer))).collect();
         }
     }
-    timeline.modulation.clone_from(&first.modulation);
-    let mut layers: Vec<&Modulation> = vec![&first.modulation];
-    for (_, preset) in cues {
-        if !layers.contains(&&preset.modulation) {
-            layers.push(&preset.modulation);
-        }
+
+    /// One for each cue, even if that leaves the number as it is.
+    pub(super) fn changes(&self, control: &Control, index: usize) -> Vec<Change> {
+        self.changes_of(control.is_choice(), |preset| preset.values.get(control)[index])
     }
-    if layers.len() > 1 {
-        let weight = |layer: &Modulation| curve(first, cues, false, |preset| f64::from(preset.modulation == *layer));
-        timeline.cued_modulation = layers.into_iter().map(|layer| (layer.clone(), weight(layer))).collect();
+
+    fn changes_of(&self, is_choice: bool, number: impl Fn(&Preset) -> f64) -> Vec<Change> {
+        let mut value = number(&self.first);
+        let changes = self.cues.iter().enumerate().map(|(index, (cue, preset))| {
+            let to = number(preset);
+            // A fade ends at the next cue at the latest. Before a jump, it needs a beat of its own to reach its value.
+            let latest_end = self.cues.get(index + 1).map_or(f64::MAX, |(next, _)| {
+                if next.fade == 0.0 && !is_choice { next.beat - JUMP_BEATS } else { next.beat }
+            });
+            let [start, end] = cue.keyframe_beats(is_choice, latest_end);
+            Change {
+                cue: cue.beat,
+                start,
+                end,
+                from: std::mem::replace(&mut value, to),
+                to,
+                fades: cue.fades(is_choice),
+            }
+        });
+        changes.collect()
     }
 }
 
-/// The curves that [`add`] has given a control in the `played` timeline, as keyframes that can be edited.
+impl Change {
+    pub(super) fn is_flat(&self) -> bool {
+        self.from == self.to
+    }
+}
+
+/// The curves that the cues have given a control in the `played` timeline, as keyframes that can be edited.
 pub(crate) fn as_keyframes(played: &Timeline, control: &Control) -> Selection {
     let mut keyframes = Selection::default();
     for index in 0..control.default.len() {
@@ -52,26 +106,17 @@ pub(crate) fn as_keyframes(played: &Timeline, control: &Control) -> Selection {
     keyframes
 }
 
-/// The curve of one number, which has no keyframes if no cue changes it. A fade ends at the next cue at the latest. A
-/// choice changes halfway through.
-fn curve(first: &Preset, cues: &[(&Cue, Preset)], is_choice: bool, number: impl Fn(&Preset) -> f64) -> Track {
-    let (mut track, mut value) = (Track::default(), number(first));
-    for (index, (cue, preset)) in cues.iter().enumerate() {
-        let target = number(preset);
-        if target == value {
-            continue;
-        }
-        let end = cues.get(index + 1).map_or(f64::MAX, |(next, _)| next.beat).min(cue.beat + cue.fade);
+/// The curve of one number, which has no keyframes if no cue changes it.
+fn curve(changes: &[Change]) -> Track {
+    let mut track = Track::default();
+    for change in changes.iter().filter(|change| !change.is_flat()) {
         if track.keyframes().is_empty() {
-            track.set(Keyframe::new(cue.beat.min(0.0) - 1.0, value, Easing::Step));
+            track.set(Keyframe::new(change.cue.min(0.0) - 1.0, change.from, Easing::Step));
         }
-        if is_choice {
-            track.set(Keyframe::new(cue.beat.midpoint(end), target, Easing::Step));
-        } else {
-            track.set(Keyframe::new(cue.beat, value, Easing::Linear));
-            track.set(Keyframe::new(end, target, Easing::Step));
+        if change.fades {
+            track.set(Keyframe::new(change.start, change.from, Easing::Linear));
         }
-        value = target;
+        track.set(Keyframe::new(change.end, change.to, Easing::Step));
     }
     track
 }

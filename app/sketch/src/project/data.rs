@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use shaderc_core::Diagnostic;
 
-use super::cue_curves;
-use super::cue_keyframes::KeyframeMove;
+use super::cue_curves::{self, CuedLooks};
+use super::cue_keyframes;
 use super::preset::{Look, Preset};
 use super::shape::Shape;
 use crate::diff::{Group, OnConflict, merge_entries, merge_groups, merge_value};
@@ -157,9 +157,11 @@ impl ProjectData {
         self.keep_from_spreading(&former);
     }
 
-    pub(super) fn delete_preset(&mut self, name: &str) {
-        let deleted = self.presets.remove(name).unwrap_or_default();
-        self.keep_from_spreading(&deleted.modulation);
+    pub(super) fn delete_preset(&mut self, name: &str, plan: &Plan) {
+        self.edit_cues(plan, &[], |data| {
+            let deleted = data.presets.remove(name).unwrap_or_default();
+            data.keep_from_spreading(&deleted.modulation);
+        });
     }
 
     /// Call this with the modulators that a preset had until now. If no other has one, the opening's copy would reach
@@ -223,25 +225,23 @@ impl ProjectData {
         self.timeline.modulation = modulation::blend([&from.modulation, &to.modulation], fraction);
     }
 
-    /// The timeline with its cues as curves. A cue whose preset has been deleted does nothing.
+    /// The timeline with its cues as curves.
     pub fn played_timeline(&self, plan: &Plan) -> Timeline {
         let mut timeline = self.timeline.with_camera_arcs(plan, &self.values);
         if timeline.has_cues() {
-            let mut first = self.opening.clone().unwrap_or_else(|| self.current());
-            first.values = self.adjusted(first.values, plan);
-            let cues = self.timeline.cues.all().iter();
-            let before = (&first.values, &first.modulation);
-            let cues = cues.filter_map(|cue| Some((cue, self.resolve(self.presets.get(&cue.preset)?, before, plan))));
-            cue_curves::add(&mut timeline, plan, &self.values, &first, &Vec::from_iter(cues));
+            self.cued_looks(plan).add_to(&mut timeline, plan, &self.values);
         }
         timeline
     }
 
-    /// Also stores the look that the timeline begins with, which a preset that is applied later would otherwise change.
-    pub(super) fn add_cue(&mut self, cue: Cue) {
-        self.forget_opening_without_cues();
-        self.opening = Some(self.opening.take().unwrap_or_else(|| self.current()));
-        self.timeline.cues.insert(cue);
+    /// A cue whose preset has been deleted does nothing.
+    fn cued_looks(&self, plan: &Plan) -> CuedLooks {
+        let mut first = self.opening.clone().unwrap_or_else(|| self.current());
+        first.values = self.adjusted(first.values, plan);
+        let look =
+            |cue: &Cue| Some(self.resolve(self.presets.get(&cue.preset)?, (&first.values, &first.modulation), plan));
+        let cues = self.timeline.cues.all().iter().filter_map(|cue| Some((cue.clone(), look(cue)?))).collect();
+        CuedLooks { first, cues }
     }
 
     /// If cues would hide the value, but none of them changes the control, it also becomes an adjustment.
@@ -318,33 +318,40 @@ impl ProjectData {
         presets.chain([(first.clone(), opening)]).collect()
     }
 
-    /// Whether the cue at `from` can move without replacing another cue, or any keyframe with one of its own.
-    pub fn can_move_cue(&self, [from, to]: [f64; 2], plan: &Plan) -> bool {
-        let moved = self.keyframe_move([from, to], plan);
-        self.timeline.cues.at(to).is_none() && !moved.replaces_any_in(&self.timeline.tracks)
-    }
-
-    /// The keyframes that stand for the cue go along, so that its whole look moves.
-    pub(super) fn move_cue(&mut self, [from, to]: [f64; 2], plan: &Plan) {
-        self.keyframe_move([from, to], plan).apply_to(&mut self.timeline.tracks);
-        self.timeline.cues.shift([from, to]);
-    }
-
-    fn keyframe_move(&self, [from, to]: [f64; 2], plan: &Plan) -> KeyframeMove {
-        let cue = self.timeline.cues.at(from);
-        let Some((cue, preset)) = cue.and_then(|cue| Some((cue, self.presets.get(&cue.preset)?))) else {
-            return KeyframeMove::default();
-        };
-        let cued = self.timeline.cues.all().iter().filter_map(|cue| self.presets.get(&cue.preset));
-        let looks = Vec::from_iter(cued.chain(&self.opening).map(|look| &look.values));
-        KeyframeMove::new((cue, &preset.values), to - from, &looks, &self.timeline, plan)
-    }
-
-    pub(super) fn remove_cues(&mut self, beats: &[f64]) {
-        for &beat in beats {
-            self.timeline.cues.remove(beat);
-        }
+    /// Also stores the look that the timeline begins with, which a preset that is applied later would otherwise change.
+    pub(super) fn add_cue(&mut self, cue: Cue, plan: &Plan) {
         self.forget_opening_without_cues();
+        self.opening = Some(self.opening.take().unwrap_or_else(|| self.current()));
+        self.edit_cues(plan, &[], |data| data.timeline.cues.insert(cue));
+    }
+
+    pub(super) fn change_cues(&mut self, changes: Vec<(f64, Cue)>, plan: &Plan) {
+        let moves = Vec::from_iter(changes.iter().map(|(beat, cue)| [*beat, cue.beat]));
+        self.edit_cues(plan, &moves, |Self { timeline, .. }| {
+            for (beat, _) in &changes {
+                timeline.cues.remove(*beat);
+            }
+            for (_, cue) in changes {
+                timeline.cues.insert(cue);
+            }
+        });
+    }
+
+    pub(super) fn remove_cues(&mut self, beats: &[f64], plan: &Plan) {
+        self.edit_cues(plan, &[], |Self { timeline, .. }| {
+            for &beat in beats {
+                timeline.cues.remove(beat);
+            }
+        });
+        self.forget_opening_without_cues();
+    }
+
+    /// Makes an edit of the cues, and brings along the keyframes that stand for them.
+    fn edit_cues(&mut self, plan: &Plan, moves: &[[f64; 2]], edit: impl FnOnce(&mut Self)) {
+        let old = self.cued_looks(plan);
+        edit(self);
+        let new = self.cued_looks(plan);
+        cue_keyframes::update(&mut self.timeline, plan, [&old, &new], moves);
     }
 
     /// The opening and the adjustments belong to one recording, and must not reach the next.

@@ -63,8 +63,8 @@ pub enum Edit {
     /// Binds a MIDI key or button to a preset, or unbinds it.
     BindPreset(String, Option<Knob>),
     AddCue(Cue),
-    /// Moves the cue at one beat to another, where it replaces any other.
-    MoveCue([f64; 2]),
+    /// Puts other cues in the place of those at these beats. One that moves replaces any at its new beat.
+    ChangeCues(Vec<(f64, Cue)>),
     /// Removes the cues at these beats.
     RemoveCues(Vec<f64>),
     /// Sets or removes the modulator of a control, or of the number that has this track name.
@@ -130,7 +130,7 @@ impl Edit {
                 | Self::Modulate(_, Some(_))
                 | Self::ModulateCued(_, Some(_), _)
                 | Self::Keyframes { .. }
-                | Self::MoveCue(_)
+                | Self::ChangeCues(_)
                 | Self::Spans { .. }
                 | Self::SetStepRate(_)
                 | Self::SetTempo(_)
@@ -164,7 +164,7 @@ impl Edit {
             Self::SavePreset(name) => data.save_preset(name, data.current(), plan()?),
             Self::SaveLook(name, look) => data.save_look(name, look, plan()?),
             Self::ApplyPreset(name) => data.apply_preset(&name, plan()?)?,
-            Self::DeletePreset(name) => data.delete_preset(&name),
+            Self::DeletePreset(name) => data.delete_preset(&name, plan()?),
             Self::RenamePreset { from, to } => rename_preset(data, &from, to)?,
             Self::BlendPresets { presets: [from, to], fraction } => {
                 let presets = [data.applied_preset(&from, plan()?)?, data.applied_preset(&to, plan()?)?];
@@ -177,9 +177,9 @@ impl Edit {
             Self::BindPreset(name, knob) => {
                 _ = data.presets.insert(name.clone(), Preset { knob, ..data.preset(&name)?.clone() })
             }
-            Self::AddCue(cue) => data.add_cue(cue),
-            Self::MoveCue(beats) => data.move_cue(beats, plan()?),
-            Self::RemoveCues(beats) => data.remove_cues(&beats),
+            Self::AddCue(cue) => data.add_cue(cue, plan()?),
+            Self::ChangeCues(changes) => data.change_cues(changes, plan()?),
+            Self::RemoveCues(beats) => data.remove_cues(&beats, plan()?),
             Self::Modulate(name, modulator) => data.modulate(&name, modulator),
             Self::ModulateCued(name, modulator, beat) => data.modulate_cued(&name, modulator, beat, plan()?),
             Self::ReplaceModulator(name, tracks) => {

@@ -18,7 +18,7 @@ use crate::values::{Assignment, Values};
 const CONTROLS: [&str; 2] = ["a", "b"];
 
 /// A plan with the controls `a` and `b`, whose defaults are 0.
-fn plan(folder: &Path) -> Arc<Plan> {
+pub(super) fn plan(folder: &Path) -> Arc<Plan> {
     let path = folder.join("a.frag");
     fs::write(&path, "uniform float a = 0.0, b = 0.0;\nvoid main() { gl_FragColor = vec4(a, b, 0, 1); }").unwrap();
     let mut files = Files::default();

@@ -3,7 +3,7 @@
 use super::track::BEAT_EPSILON;
 
 /// Where a jump becomes keyframes, one of them holds the former value so many beats before the cue.
-const JUMP_BEATS: f64 = 0.001;
+pub(crate) const JUMP_BEATS: f64 = 0.001;
 
 /// A change to a preset, which holds until the next cue.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,19 +26,15 @@ impl Cue {
         self.fade > 0.0 && !is_choice
     }
 
-    /// The beats of the keyframes that have a number's value before and after the cue.
-    pub(crate) fn keyframe_beats(&self, is_choice: bool) -> [f64; 2] {
-        let end = self.beat + self.fade;
+    /// The beats of the keyframes that have a number's value before and after the cue, if its fade is cut short at
+    /// `latest_end`.
+    pub(crate) fn keyframe_beats(&self, is_choice: bool, latest_end: f64) -> [f64; 2] {
+        let end = (self.beat + self.fade).min(latest_end).max(self.beat);
         if self.fades(is_choice) {
             [self.beat, end]
         } else {
             [(self.beat - JUMP_BEATS).max(0.0), self.beat.midpoint(end)]
         }
-    }
-
-    /// Whether its fade starts or ends at `beat`.
-    pub(crate) fn is_bounded_by(&self, beat: f64) -> bool {
-        [self.beat, self.beat + self.fade].iter().any(|end| (end - beat).abs() <= BEAT_EPSILON)
     }
 }
 
@@ -68,13 +64,6 @@ impl Cues {
 
     pub(crate) fn remove(&mut self, beat: f64) {
         self.0.retain(|cue| (cue.beat - beat).abs() > BEAT_EPSILON);
-    }
-
-    pub(crate) fn shift(&mut self, [from, to]: [f64; 2]) {
-        if let Some(index) = self.0.iter().position(|cue| cue.beat == from) {
-            let cue = self.0.remove(index);
-            self.insert(Cue { beat: to, ..cue });
-        }
     }
 
     pub(crate) fn rename_preset(&mut self, from: &str, to: &str) {

@@ -29,6 +29,7 @@ use shaderc_core::reflect::Scalar;
 
 pub use self::canvases::Canvases;
 pub use self::clip::Clip;
+pub(crate) use self::cue::JUMP_BEATS;
 pub use self::cue::{Cue, Cues};
 pub use self::easing::Easing;
 pub use self::modulation::{Modulation, Modulator};

@@ -30,6 +30,8 @@ pub(crate) enum Action {
         name: String,
     },
     RemoveCues,
+    /// Moves the selected cues, so that the first is at this beat.
+    MoveCuesTo(f64),
     /// Lets an overridden control follow its keyframes again; `None` releases all controls.
     Release(Option<String>),
     /// Moves the playhead to the next keyframe, or to the previous one.

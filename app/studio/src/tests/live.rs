@@ -298,7 +298,8 @@ fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
 #[test]
 fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along() {
     let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a'], [4.125, 'b']]";
-    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step'], [4, 1, 'step'], [4.25, 0.5]]\nblue = [[4, 0]]";
+    let tracks =
+        "[timeline.tracks]\nred = [[0, 0, 'step'], [4, 1, 'step'], [4.125, 0, 'step'], [4.25, 0.5]]\nblue = [[4, 0]]";
     let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
     let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
@@ -308,13 +309,47 @@ fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along
     fixture.click("Track blue");
     fixture.tap(fixture.get_by_label("Cue a at beat 4").rect().left_center() + egui::vec2(1.0, 0.0), 1);
     fixture.press(PLAIN, Key::ArrowRight);
-    // The other cue is in the way, and then the last keyframe.
-    assert_eq!(beats(&fixture), [4.125, 4.375]);
+    // The other cue is in the way. At the last keyframe, the cue's own steps aside.
+    assert_eq!(beats(&fixture), [4.125, 4.25]);
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (4.25, 0.5), (4.251, 1.0)]);
+    fixture.set_number("Beat", 4.125);
+    fixture.says("the cue `b` is already at beat 4.125");
     fixture.set_number("Beat", 2.0);
     assert_eq!(beats(&fixture), [2.0, 4.125]);
-    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (2.0, 1.0), (4.25, 0.5)]);
+    assert_eq!(fixture.saved_keys("red"), [(0.0, 0.0), (2.0, 1.0), (4.125, 0.0), (4.25, 0.5)]);
     fixture.press(PLAIN, Key::Delete);
     assert_eq!((beats(&fixture), fixture.saved_keys("blue")), (vec![4.125], vec![(4.0, 0.0)]));
+    fixture.set_number("Time", 1.5);
+    fixture.shows([0.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn several_cues_are_moved_together_and_get_another_fade_and_preset() {
+    let timeline = "[timeline]\nlength = 8\ncues = [[2, 'a'], [6, 'b'], [12, 'a']]";
+    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step'], [2, 1, 'step'], [6, 0, 'step'], [12, 1]]";
+    let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    let cues = |fixture: &Fixture| {
+        let cues = fixture.studio().session.engine.project.data().timeline.cues.all().iter();
+        Vec::from_iter(cues.map(|cue| format!("{} {} {}", cue.beat, cue.preset, cue.fade)))
+    };
+    let [a, b] = ["Cue a at beat 2", "Cue b at beat 6"].map(|label| fixture.get_by_label(label).rect());
+    fixture.tap(a.center(), 1);
+    fixture.get_by_label("Cue b at beat 6").click_modifiers(Modifiers::SHIFT);
+    fixture.run_steps(40);
+    fixture.pull(a.center(), a.center() + 0.5 * (b.min - a.min));
+    fixture.set_number("Fade in beats", 2.0);
+    assert_eq!(cues(&fixture), ["4 a 2", "8 b 2", "12 a 0"]);
+    fixture.set_number("Time", 4.5);
+    fixture.shows([0.5, 0.5, 0.0, 1.0]);
+
+    fixture.press(CTRL, Key::A);
+    fixture.press(PLAIN, Key::ArrowLeft);
+    fixture.click("The preset of the cue");
+    fixture.get_all_by_label("b").last().unwrap().click();
+    fixture.shows(GREEN);
+    assert_eq!(cues(&fixture), ["3.875 b 2", "7.875 b 2", "11.875 b 0"]);
 }
 
 #[test]
@@ -323,9 +358,9 @@ fn a_cue_that_moves_away_from_the_fade_before_it_leaves_that_whole() {
     let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n[timeline.tracks]\nred = [[4, 0], [8, 1], [12, 0]]");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
-    fixture.command(Command::Edit(Edit::MoveCue([8.0, 10.0])));
+    fixture.command(Command::Edit(Edit::ChangeCues(vec![(8.0, Cue::rounded(10.0, "b".into(), 4.0))])));
     assert_eq!(fixture.saved_keys("red"), [(4.0, 0.0), (8.0, 1.0), (10.0, 1.0), (14.0, 0.0)]);
-    fixture.command(Command::Edit(Edit::MoveCue([10.0, 8.0])));
+    fixture.command(Command::Edit(Edit::ChangeCues(vec![(10.0, Cue::rounded(8.0, "b".into(), 4.0))])));
     assert_eq!(fixture.saved_keys("red"), [(4.0, 0.0), (8.0, 1.0), (12.0, 0.0)]);
 }
 

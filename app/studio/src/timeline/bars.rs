@@ -1,9 +1,9 @@
 //! The toolbar above the rows, with the tempo and the soundtrack, and the footer with the fields of the selection.
 
-use egui::{Align, Button, DragValue, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, Button, ComboBox, DragValue, Label, Layout, RichText, ScrollArea, Ui};
 use shadepad_sketch::model::StepRate;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Easing, Keyframe, Tempo, Timeline, Tracks};
+use shadepad_sketch::timeline::{Cue, Easing, Keyframe, Tempo, Timeline, Tracks};
 
 use super::cues::CueEditor;
 use super::keyframes::KeyframeEditor;
@@ -81,10 +81,8 @@ pub(super) fn show_footer(
                 take.trim_to(&timeline.take, [from.unwrap_or(f64::MIN), to.unwrap_or(f64::MAX)]).map(Command::Edit),
             );
         }
-    } else if let Some(cue) = cues.selected_cue(timeline) {
-        ui.label(RichText::new(&cue.preset).color(theme::BRIGHT));
-        commands
-            .extend(field(ui, "Beat", cue.beat, 0.02).and_then(|beat| cues.move_to(beat, model)).map(Command::Edit));
+    } else if !cues.selected.is_empty() {
+        show_cue_fields(ui, cues, model, commands);
     } else if spans.selected.is_some() {
         show_span_fields(ui, spans, timeline, commands);
     } else if !keyframes.selection.is_empty() {
@@ -96,6 +94,25 @@ pub(super) fn show_footer(
     let label = "Delete what is selected";
     if icon_button(ui, Icon::Delete, label).on_hover_text(label).clicked() {
         commands.push(Command::Timeline(Action::Delete));
+    }
+}
+
+/// Several cues move with the earliest, and all take a preset or a fade that is chosen.
+fn show_cue_fields(ui: &mut Ui, editor: &mut CueEditor, model: &TimelineModel, commands: &mut Vec<Command>) {
+    let cues = &model.timeline.cues;
+    let selection @ [first, others @ ..] = &editor.selection(cues)[..] else { return };
+    let title = if others.is_empty() { first.preset.clone() } else { format!("{} cues", selection.len()) };
+    let menu = ComboBox::from_id_salt("preset").selected_text(title).show_ui(ui, |ui| {
+        for name in model.data.presets.keys() {
+            if ui.selectable_label(selection.iter().all(|cue| cue.preset == *name), name).clicked() {
+                commands.push(Command::Edit(editor.change(cues, |cue| Cue { preset: name.clone(), ..cue })));
+            }
+        }
+    });
+    menu.response.accessible_name("The preset of the cue");
+    commands.extend(field(ui, "Beat", first.beat, 0.02).map(|beat| Command::Timeline(Action::MoveCuesTo(beat))));
+    if let Some(fade) = field(ui, "Fade in beats", first.fade, 0.02) {
+        commands.push(Command::Edit(editor.change(cues, |cue| Cue { fade: fade.max(0.0), ..cue })));
     }
 }
 

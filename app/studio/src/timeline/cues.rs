@@ -1,8 +1,9 @@
 //! The marks of recorded cues, along the bottom of the rows.
 
 use egui::{Color32, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
+use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Cue, Timeline};
+use shadepad_sketch::timeline::{Cue, Cues};
 
 use super::axis::Axis;
 use super::keyframes::is_pressed;
@@ -16,37 +17,53 @@ const LONGEST_NUDGE: u8 = 64;
 
 #[derive(Default)]
 pub(super) struct CueEditor {
-    /// The beat of the selected cue.
-    pub selected: Option<f64>,
+    /// The beats of the selected cues.
+    pub selected: Vec<f64>,
+    /// How far a drag has taken them. The project changes only when the drag ends, so that they replace no cue that
+    /// they pass.
+    dragged_beats: f64,
 }
 
 impl CueEditor {
-    pub(super) fn selected_cue<'a>(&self, timeline: &'a Timeline) -> Option<&'a Cue> {
-        timeline.cues.at(self.selected?)
+    /// In order of time.
+    pub(super) fn selection<'a>(&self, cues: &'a Cues) -> Vec<&'a Cue> {
+        cues.all().iter().filter(|cue| self.selected.contains(&cue.beat)).collect()
     }
 
-    /// The edit that moves the selected cue. There is none if that would replace another cue or a keyframe.
-    pub(super) fn move_to(&mut self, beat: f64, model: &TimelineModel) -> Option<Edit> {
-        let (from, to) = (self.selected_cue(model.timeline)?.beat, beat.max(0.0));
-        if !model.data.can_move_cue([from, to], model.plan) {
-            return None;
+    /// The edit that makes a change to each selected cue.
+    pub(super) fn change(&mut self, cues: &Cues, change: impl Fn(Cue) -> Cue) -> Edit {
+        let changed = Vec::from_iter(self.selection(cues).into_iter().map(|cue| (cue.beat, change(cue.clone()))));
+        self.selected = changed.iter().map(|(_, cue)| cue.beat).collect();
+        Edit::ChangeCues(changed)
+    }
+
+    /// The edit that moves the selected cues, so that the first is at `beat`. It fails if that would replace another.
+    pub(super) fn move_to(&mut self, beat: f64, cues: &Cues) -> Result<Edit> {
+        let first = self.first_beat();
+        let moved = |from: f64| beat.max(0.0) + (from - first);
+        let mut covered = self.selected.iter().filter_map(|&from| cues.at(moved(from)));
+        if let Some(other) = covered.find(|other| !self.selected.contains(&other.beat)) {
+            return Err(Error::new(format!("the cue `{}` is already at beat {}", other.preset, other.beat)));
         }
-        self.selected = Some(to);
-        Some(Edit::MoveCue([from, to]))
+        Ok(self.change(cues, |cue| Cue { beat: moved(cue.beat), ..cue }))
     }
 
-    /// The edit that moves the selected cue by `beats`, or by a multiple of that if something is in the way.
-    pub(super) fn nudge(&mut self, beats: f64, model: &TimelineModel) -> Option<Edit> {
-        let from = self.selected?;
-        (1..=LONGEST_NUDGE).find_map(|steps| self.move_to(from + f64::from(steps) * beats, model))
+    /// The edit that moves the selected cues by `beats`, or by a multiple of that if another is in the way.
+    pub(super) fn nudge(&mut self, beats: f64, cues: &Cues) -> Option<Edit> {
+        let first = self.first_beat();
+        (1..=LONGEST_NUDGE).find_map(|steps| self.move_to(first + f64::from(steps) * beats, cues).ok())
     }
 
     pub(super) fn delete_selected(&mut self) -> Option<Edit> {
-        Some(Edit::RemoveCues(vec![self.selected.take()?]))
+        (!self.selected.is_empty()).then(|| Edit::RemoveCues(std::mem::take(&mut self.selected)))
+    }
+
+    fn first_beat(&self) -> f64 {
+        self.selected.iter().copied().reduce(f64::min).unwrap_or(0.0)
     }
 
     /// Each mark has the preset's name, and a bar as long as its fade. Cues that do not play have the colour of an
-    /// override. Says whether one has been pressed.
+    /// override. Says whether the pointer is pressing one.
     pub(super) fn show(
         &mut self,
         ui: &Ui,
@@ -56,43 +73,65 @@ impl CueEditor {
     ) -> bool {
         let (painter, top) = (ui.painter_at(canvas), canvas.bottom() - HEIGHT);
         let color = if model.overrides_cues { theme::WARNING } else { theme::GOOD };
-        let mut has_press = false;
-        for (index, cue) in model.timeline.cues.all().iter().enumerate() {
+        let (cues, dragged_beats) = (&model.timeline.cues, std::mem::take(&mut self.dragged_beats));
+        let (selected, mut has_press) = (self.selected.clone(), false);
+        for (index, cue) in cues.all().iter().enumerate() {
             let text = painter.layout_no_wrap(cue.preset.clone(), TextStyle::Small.resolve(ui.style()), Color32::BLACK);
             let mark_at = |beat| Rect::from_min_size(pos2(axis.x(beat), top), vec2(text.size().x + 8.0, HEIGHT));
-            if !mark_at(cue.beat).intersects(canvas) {
-                continue;
+            if mark_at(cue.beat).intersects(canvas) {
+                let id = ui.scope_id().with(("cue", index));
+                let response = ui.interact(mark_at(cue.beat).intersect(canvas), id, Sense::CLICK | Sense::DRAG);
+                has_press |= is_pressed(&response) || response.is_pointer_button_down_on();
+                self.handle_pointer(&response, (cue, cues), axis, commands);
             }
-            let id = ui.scope_id().with(("cue", index));
-            let response = ui.interact(mark_at(cue.beat).intersect(canvas), id, Sense::CLICK | Sense::DRAG);
-            if is_pressed(&response) {
-                (self.selected, has_press) = (Some(cue.beat), true);
-            }
-            let fill = if self.selected == Some(cue.beat) { theme::BRIGHT } else { color };
-            let beat = dragged_beat(&response, cue.beat, axis).unwrap_or(cue.beat);
-            if response.drag_stopped() && beat != cue.beat {
-                self.selected = Some(beat);
-                commands.push(Command::Edit(Edit::MoveCue([cue.beat, beat])));
-            }
+            let (fill, beat) = if selected.contains(&cue.beat) {
+                (theme::BRIGHT, cue.beat + dragged_beats)
+            } else {
+                (color, cue.beat)
+            };
             let (x, mark) = (axis.x(beat), mark_at(beat));
             painter.vline(x, canvas.y_range(), Stroke::new(1.0, color.gamma_multiply(0.4)));
             painter.hline(x..=axis.x(beat + cue.fade), top - 1.5, Stroke::new(3.0, color.gamma_multiply(0.5)));
             painter.rect_filled(mark, 2, fill);
             painter.galley(mark.center() - text.size() / 2.0, text, Color32::BLACK);
-            response.widget_info(|| {
-                WidgetInfo::labeled(Role::Button, true, format!("Cue {} at beat {}", cue.preset, cue.beat))
-            });
-            response.context_menu(|ui| {
-                if ui.button("Delete the cue").clicked() {
-                    commands.push(Command::Edit(Edit::RemoveCues(vec![cue.beat])));
-                }
-            });
         }
         has_press
     }
+
+    fn handle_pointer(
+        &mut self,
+        response: &Response,
+        (cue, cues): (&Cue, &Cues),
+        axis: Axis,
+        commands: &mut Vec<Command>,
+    ) {
+        let extends = response.ctx.input(|input| input.modifiers.shift || input.modifiers.command);
+        match (is_pressed(response), self.selected.contains(&cue.beat)) {
+            (true, true) if response.clicked() && extends => self.selected.retain(|&beat| beat != cue.beat),
+            (true, false) if extends => self.selected.push(cue.beat),
+            (true, is_selected) if response.clicked() || !is_selected => self.selected = vec![cue.beat],
+            _ => {}
+        }
+        if let Some(beat) = dragged_beat(response, cue.beat, axis) {
+            let (from, to) = (cue.beat, beat.max(cue.beat - self.first_beat()));
+            self.dragged_beats = to - from;
+            if response.drag_stopped() && to != from {
+                self.dragged_beats = 0.0;
+                commands.push(Command::Edit(self.change(cues, |cue| Cue { beat: to + (cue.beat - from), ..cue })));
+            }
+        }
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("Cue {} at beat {}", cue.preset, cue.beat))
+        });
+        response.context_menu(|ui| {
+            if ui.button("Delete the cue").clicked() {
+                commands.push(Command::Edit(Edit::RemoveCues(vec![cue.beat])));
+            }
+        });
+    }
 }
 
-/// Where a drag has taken the cue at `beat`. The project changes only when the drag ends, so that a cue replaces none that it passes.
+/// Where a drag has taken the cue at `beat`.
 fn dragged_beat(response: &Response, beat: f64, axis: Axis) -> Option<f64> {
     if !response.dragged_by(PointerButton::Primary) && !response.drag_stopped_by(PointerButton::Primary) {
         return None;

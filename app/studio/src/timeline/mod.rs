@@ -125,7 +125,7 @@ impl TimelinePanel {
         *selection = selection.map(|name, keyframe| timeline.tracks.get(name)?.keyframe_at(keyframe.beat).copied());
         self.spans.selected.take_if(|(pass, span)| !spans_of(timeline, pass).contains(span));
         self.take.selected.take_if(|time| timeline.take.clip_at(*time).is_none());
-        self.cues.selected.take_if(|beat| timeline.cues.at(*beat).is_none());
+        self.cues.selected = self.cues.selection(&timeline.cues).iter().map(|cue| cue.beat).collect();
         let extent = (timeline.length, plan.soundtrack.clone());
         if self.fitted_to != extent {
             self.fitted_to = extent;
@@ -170,7 +170,7 @@ impl TimelinePanel {
         if cues.show(ui, (canvas, axis), model, commands) {
             (keyframes.selection, spans.selected, take.selected) = Default::default();
         } else if is_pressed || !keyframes.selection.is_empty() {
-            cues.selected = None;
+            cues.selected.clear();
         }
         backdrop::paint_playhead(&ui.painter_at(area), axis.x_of_time(time), model.is_recording);
         let position = Rect::from_x_y_ranges(whole.left()..=ruler.left(), ruler.y_range());
@@ -204,11 +204,12 @@ impl TimelinePanel {
                 Status::ready_if(!engine.controls().overridden.is_empty() || engine.shown_look().overrides_cues())
             }
             Action::RemoveCues => Status::ready_if(engine.project.data().timeline.has_cues()),
+            Action::SelectAll if engine.project.data().timeline.has_cues() => Status::Ready,
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
             Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
             Action::Delete => {
-                let has_other = self.spans.selected.is_some() || self.take.selected.or(self.cues.selected).is_some();
-                Status::ready_if(has_selection || has_other)
+                let has_other = self.spans.selected.is_some() || self.take.selected.is_some();
+                Status::ready_if(has_selection || has_other || !self.cues.selected.is_empty())
             }
             Action::Paste(None) => Status::ready_if(!self.keyframes.clipboard.is_empty()),
             _ => Status::Ready,
@@ -249,11 +250,8 @@ impl TimelinePanel {
             }
             Action::RemoveAllKeyframes(name) => engine.apply(removal(&model, &name, [f64::MIN, f64::MAX]))?,
             Action::Release(name) => engine.release_override(name.as_deref()),
-            Action::SelectAll => {
-                for (name, track) in &model.timeline.tracks {
-                    editor.selection.add(name, track.keyframes().iter().copied());
-                }
-            }
+            Action::MoveCuesTo(beat) => engine.apply(self.cues.move_to(beat, &model.timeline.cues)?)?,
+            Action::SelectAll => self.select_all(model.timeline),
             Action::Copy | Action::Cut if editor.selection.is_empty() => {}
             Action::Copy | Action::Cut => {
                 editor.clipboard = editor.selection.clone();
@@ -286,13 +284,24 @@ impl TimelinePanel {
         Ok(())
     }
 
-    /// Moves the selected cue or keyframes, or else the playhead.
+    /// Selects all cues if one is selected or there are no keyframes, and otherwise all keyframes.
+    fn select_all(&mut self, timeline: &Timeline) {
+        if !self.cues.selected.is_empty() || timeline.tracks.is_empty() {
+            self.cues.selected = timeline.cues.all().iter().map(|cue| cue.beat).collect();
+            return;
+        }
+        for (name, track) in &timeline.tracks {
+            self.keyframes.selection.add(name, track.keyframes().iter().copied());
+        }
+    }
+
+    /// Moves the selected cues or keyframes, or else the playhead.
     fn nudge(&mut self, beats: f64, engine: &mut Engine) -> Result<()> {
-        let Some(model @ TimelineModel { timeline, .. }) = TimelineModel::of(engine) else { return Ok(()) };
+        let timeline = &engine.project.data().timeline;
         let edit = if !self.keyframes.selection.is_empty() {
             Some(self.keyframes.move_selection(self.keyframes.selection.shifted(beats), &timeline.tracks))
-        } else if self.cues.selected.is_some() {
-            self.cues.nudge(beats, &model)
+        } else if !self.cues.selected.is_empty() {
+            self.cues.nudge(beats, &timeline.cues)
         } else {
             let time = engine.controls().timeline.tempo.seconds(self.cursor(&engine.playback) + beats);
             engine.playback.seek(time.max(0.0));
