@@ -116,6 +116,33 @@ fn an_imported_project_goes_back_with_its_own_text_and_the_sites_textures() {
 }
 
 #[test]
+fn a_shader_for_the_site_keeps_its_text_when_it_has_uniforms() {
+    let main =
+        "#define HALF 0.5 // kept\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(tint * HALF, level, 1) * gain; }";
+    let code = |declarations: &str| format!("{declarations}\n{main}");
+    let values = "format = 1\n[timeline]\nbpm = 60\ntracks.level = [[0, 0], [1, 1]]";
+    let own_lines =
+        "uniform float gain = 2., idle = 0.; // uniform\r\nuniform vec2 tint;\nuniform float level; // keyed";
+    let folder = Folder::with(&[
+        ("a.frag", &code(own_lines)),
+        ("a.frag.values.toml", values),
+        ("b.frag", &code("uniform vec2 tint; uniform float gain, level;")),
+        ("b.frag.values.toml", values),
+    ]);
+    let image = |sketch: &str| {
+        let project = baked(&folder, &format!("{sketch} --set gain=0.5 --set tint=1,0.5"));
+        folder.render("baked.json --time 0.75").has(0, 0, &[0.25, 0.125, 0.375]);
+        project["Shader"]["renderpass"][0]["code"].as_str().unwrap().to_owned()
+    };
+    let text = image("a.frag");
+    let constants =
+        "const float gain = 0.5, idle = 0.0; // uniform\r\nconst vec2 tint = vec2(1.0, 0.5);\n#define level (";
+    assert!(text.contains(constants) && text.ends_with(&code(") // keyed")), "{text}");
+    // A macro cannot take the place of one name in a list.
+    assert!(!image("b.frag").contains("HALF"));
+}
+
+#[test]
 fn a_sound_shader_with_an_include_and_a_uniform_plays_the_same_samples() {
     let code = "#include \"wave.glsl\"\nuniform float pitch = 100.;\n\
                 vec2 mainSound(int n, float t) { return vec2(wave(pitch * t), float(n % 1000) / 1000.); }";

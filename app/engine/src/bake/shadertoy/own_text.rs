@@ -4,7 +4,7 @@ use serde_json::Value;
 use shadepad_sketch::dialect::shadertoy::{self, CHANNELS, CUBE_SIZE, Output, PassKind};
 use shadepad_sketch::model::{Blend, Content, Format, Schedule, Size, Wrap};
 use shadepad_sketch::plan::{LinkedPass, base_name, is_user_defined};
-use shaderc_core::reflect::ViewDimension;
+use shaderc_core::reflect::{Uniform, ViewDimension};
 
 use super::channels::{Channel, Channels, is_used_or_bound};
 use super::constants;
@@ -105,11 +105,13 @@ fn kind(Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> Option<Ta
     }
 }
 
-/// The texts of a pass with the values of its constants, unless it needs any other value or macro.
+/// The texts of a pass with the values of its constants and uniforms, unless it needs any other value or macro.
 fn texts(subject @ Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -> Option<Vec<String>> {
     let LinkedPass { desc, program, .. } = pass;
-    // The site feeds its own uniforms, and leaves any others at zero.
-    let is_as_on_the_site = |name: &str| {
+    let own = || desc.sources().filter(|source| is_user_defined(&source.name));
+    // The site feeds its own uniforms. Any other is written into the text, unless it is zero.
+    let can_stay = |uniform: &Uniform| {
+        let name = base_name(uniform);
         let Some(control) = plan.control(desc.control_name(name)) else { return true };
         let is_the_sites =
             shadertoy::uniform_type(name).is_some() || name.starts_with("shadepad_") || name.starts_with("iCh");
@@ -117,15 +119,18 @@ fn texts(subject @ Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -
             // Keyframes do not reach a sound shader.
             _ if desc.constant_uniforms.contains_key(name) => pass.is_in_frame(),
             true => is_the_sites && controls.tweaked(control).is_none(),
-            false => !controls.timeline.moves(control) && controls.value(control).iter().all(|&number| number == 0.0),
+            false if constants::control_to_write(subject, pass, uniform).is_none() => true,
+            false => {
+                let is_in_own_text = own().any(|source| source.name == uniform.declaration.file);
+                is_in_own_text && (pass.is_in_frame() || !controls.timeline.moves(control))
+            }
         }
     };
-    let mut uniforms = program.reflection.uniforms.iter().filter(|uniform| uniform.used).map(base_name);
+    let mut uniforms = program.reflection.uniforms.iter().filter(|uniform| uniform.used);
     let needs_nothing = shadertoy::is_wrapped(desc)
         && desc.options.defines.iter().all(|(name, _)| OWN_MACROS.contains(&name.as_str()))
-        && uniforms.all(is_as_on_the_site);
-    let own = desc.sources().filter(|source| is_user_defined(&source.name));
-    needs_nothing.then(|| own.map(|source| constants::with_values(subject, pass, source)).collect())?
+        && uniforms.all(can_stay);
+    needs_nothing.then(|| own().map(|source| constants::with_values(subject, pass, source)).collect())?
 }
 
 /// `buffer_of` gives the index of the buffer that holds a target.

@@ -234,7 +234,7 @@ fn cells(matrix: &str, [columns, rows]: [u8; 2]) -> Vec<String> {
 }
 
 /// The shortest expression that has these components.
-fn assemble(ty: ValueType, parts: &[String]) -> String {
+pub(super) fn assemble(ty: ValueType, parts: &[String]) -> String {
     let is_whole = |matrix: &&str| parts == cells(matrix, [ty.columns, ty.rows]);
     match parts {
         [only] => only.clone(),
