@@ -42,6 +42,15 @@ fn a_pixel_is_ranked_by_what_changes_it_and_nothing_else_is_listed() {
 }
 
 #[test]
+fn the_edges_of_a_narrow_smoothstep_are_not_ranked_far_from_them() {
+    for step in ["smoothstep(0.52, 0.51, uv.x)", "smoothstep (-.52,-.51, -uv.x)", "smoothstep(0., 0.01, 0.51 - uv.x)"] {
+        let folder = Folder::with(&[("a.frag", &shader("", &format!("vec3(0.25 + {step} / 4.), 1")))]);
+        assert_eq!(ranked(&folder, "a.frag --size 200x4 --pixel 190,0"), ["0.25"], "{step}");
+        assert!(ranked(&folder, "a.frag --size 200x4").len() >= 4, "{step}");
+    }
+}
+
+#[test]
 fn switches_array_sizes_zeros_and_whole_numbers_are_ranked_too() {
     let declarations = "//#define RED\n//#define IDLE\n#define N 4\nfloat a[N];\n#ifdef IDLE\n#endif\n\
         #ifdef RED\nuniform bool on = true;\n#else\nuniform bool on;\n#endif";

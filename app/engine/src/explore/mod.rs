@@ -5,6 +5,7 @@
 //! live pipelines, which read their numbers from a buffer. Another number then costs one run of the compiler and a few
 //! thousand pixels, and no work of the driver's.
 
+mod earlier_builds;
 mod explorer;
 mod fit;
 mod frame_reader;
@@ -17,6 +18,7 @@ mod previews;
 mod snapshot;
 mod variant;
 
+pub use self::earlier_builds::EarlierBuilds;
 pub use self::explorer::Explorer;
 pub use self::fit::{Fitted, Target, fit};
 pub use self::influence::{Influence, Mask, Ranking, affected_pixels, rank};

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use shadepad_sketch::assist::{signed_tokens, with_sign};
 use shadepad_sketch::files::digest;
 use shadepad_sketch::places::byte_at;
 use shadepad_sketch::plan::{Control, Plan};
@@ -29,7 +30,7 @@ pub struct Literal {
     /// Its place among the literals of that source, which it keeps while only numbers are edited.
     pub index: usize,
     pub bytes: Range<usize>,
-    /// Without any minus sign before it.
+    /// Without any minus sign before it, unless it comes from [`Self::with_sign`].
     pub value: f64,
     scalar: Scalar,
     /// It is a whole argument of a float vector, as the `1` of `vec3(1, y, z)`, and so a float in all but its spelling.
@@ -70,8 +71,8 @@ impl Number {
         let programs = plan.passes().iter().map(|pass| &pass.program);
         let sources = programs.flat_map(|it| it.source_names().filter_map(|name| Some((name, it.source(name)?))));
         let words = sources.flat_map(|(name, text)| {
-            let tokens = Tokens::new(text).filter(|token| token.kind != TokenKind::Number);
-            [name].into_iter().chain(tokens.map(|token| token.text))
+            let tokens = signed_tokens(text).filter(|(kind, _)| *kind != TokenKind::Number);
+            [name].into_iter().chain(tokens.map(|(_, bytes)| &text[bytes]))
         });
         digest(&Vec::from_iter(words))
     }
@@ -100,7 +101,7 @@ impl Number {
     pub(super) fn nudges<'a>(&self, plan: &'a Plan, value: &[f64], is_away: bool) -> Vec<Nudge<'a>> {
         match self {
             Self::Control(name) => plan.control(name).map(|it| control_nudges(it, value, is_away)).unwrap_or_default(),
-            Self::Literal(literal) => vec![literal.nudge(is_away)],
+            Self::Literal(literal) => vec![literal.nudge(plan.source(&literal.file).unwrap_or_default(), is_away)],
         }
     }
 }
@@ -108,6 +109,12 @@ impl Number {
 impl Literal {
     pub fn is_integer(&self) -> bool {
         self.scalar != Scalar::Float && !self.is_component
+    }
+
+    /// The same literal of `text`, with its sign in its bytes and in its value.
+    pub fn with_sign(self, text: &str) -> Self {
+        let bytes = with_sign(text, self.bytes.clone());
+        Self { value: if bytes == self.bytes { self.value } else { -self.value }, bytes, ..self }
     }
 
     /// Every literal of a text, except those in directives that are not `#define`.
@@ -155,9 +162,27 @@ impl Literal {
         })
     }
 
-    fn nudge(&self, is_away: bool) -> Nudge<'static> {
+    /// If both edges of a `smoothstep` are plain numbers and this is one, the other. It is negated if this one is.
+    fn other_edge(&self, text: &str) -> Option<f64> {
+        let line_start = text[..self.bytes.start].rfind('\n').map_or(0, |end| end + 1);
+        let call = line_start + text[line_start..self.bytes.start].rfind("smoothstep")?;
+        let mut arguments = text[call..].split_once('(')?.1.split(',');
+        let mut edge = || arguments.next()?.trim().trim_end_matches(['f', 'F']).parse::<f64>().ok();
+        let (own, other) = match ([edge()?, edge()?], text[call..self.bytes.start].matches(',').count()) {
+            ([own, other], 0) | ([other, own], 1) => (own, other),
+            _ => return None,
+        };
+        Some(other * own.signum())
+    }
+
+    fn nudge(&self, text: &str, is_away: bool) -> Nudge<'static> {
+        let mut float = nudged(self.value, Scalar::Float, is_away);
+        // Edges that cross would turn the step around, and so change every pixel.
+        if let Some(other) = self.other_edge(text).filter(|other| (other - self.value) * (other - float) <= 0.0) {
+            float = self.value.midpoint(other);
+        }
         // An integer may stand where a float is wanted. The space keeps a minus from joining another.
-        let mut texts = vec![format!(" {:?}", nudged(self.value, Scalar::Float, is_away) as f32)];
+        let mut texts = vec![format!(" {:?}", float as f32)];
         match (self.scalar, nudged(self.value, self.scalar, is_away)) {
             (Scalar::Int, value) => texts.push(format!(" {value}")),
             (Scalar::Uint, value) => texts = vec![format!(" {}u", value as u32)],

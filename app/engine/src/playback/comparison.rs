@@ -19,7 +19,7 @@ pub struct Comparison {
     pub with: Compared,
     /// The fraction of the width that shows the other side.
     pub split: f32,
-    /// The other side's graph, until the first frame begins and gives it a player.
+    /// The other side's graph, until the next frame begins and gives it to the player.
     graph: Option<Graph>,
     player: Option<Player>,
 }
@@ -44,15 +44,28 @@ impl Comparison {
         self.player.as_mut()
     }
 
+    pub(super) fn graph(&self) -> Option<&Graph> {
+        self.graph.as_ref().or_else(|| self.player.as_ref()?.graph())
+    }
+
+    /// The other side keeps its state.
+    pub(super) fn replace_graph(&mut self, graph: Graph) {
+        self.graph = Some(graph);
+    }
+
     pub(super) fn into_graph(self) -> Option<Graph> {
         self.graph.or_else(|| self.player?.take_graph())
     }
 
     /// Begins what `current` is about to begin, with the same time and input.
     pub(super) fn begin(&mut self, current: &Player, draw: &Draw) {
-        if let Some(graph) = self.graph.take() {
-            let mode = if draw.input.passes == Passes::Display { FrameMode::Next } else { draw.mode };
-            self.player = Some(current.fork(graph, mode));
+        match (self.graph.take(), &mut self.player) {
+            (Some(graph), Some(player)) => _ = player.install(graph),
+            (Some(graph), None) => {
+                let mode = if draw.input.passes == Passes::Display { FrameMode::Next } else { draw.mode };
+                self.player = Some(current.fork(graph, mode));
+            }
+            (None, _) => {}
         }
         let Some(player) = &mut self.player else { return };
         player.input = draw.input.clone();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, Local};
 use shadepad_sketch::dialect::first_change;
 use shadepad_sketch::files::Texts;
+use shadepad_sketch::plan::Plan;
 
 use super::comparison::{Compared, Comparison};
 use crate::player::Player;
@@ -180,6 +181,19 @@ impl History {
     /// Whether the current frame is being compared with this build.
     pub fn is_compared(&self, number: u32) -> bool {
         self.comparison.as_ref().is_some_and(|comparison| comparison.with == Compared::Build(number))
+    }
+
+    /// The earlier build that is being compared, and its plan.
+    pub fn compared_build(&self) -> Option<(&Version, &Plan)> {
+        let version = self.versions.iter().find(|version| self.is_compared(version.number))?;
+        Some((version, &self.comparison.as_ref()?.graph()?.plan))
+    }
+
+    /// `graph` has other values of the constants. It is dropped if that build is no longer being compared.
+    pub fn update_compared_build(&mut self, number: u32, graph: Graph) {
+        if let Some(comparison) = self.comparison.as_mut().filter(|it| it.with == Compared::Build(number)) {
+            comparison.replace_graph(graph);
+        }
     }
 
     pub fn compare(&mut self, number: u32) {

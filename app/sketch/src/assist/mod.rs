@@ -3,6 +3,7 @@
 mod literals;
 mod manifest_keys;
 mod references;
+mod signs;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use shaderc_core::{Fix, Source};
 pub use self::literals::{Colour, Number, characters};
 pub use self::manifest_keys::manifest_completions;
 pub use self::references::{Reference, References, Renamed, is_name};
+pub use self::signs::{signed_tokens, with_sign};
 use crate::dialect;
 use crate::error::catch_panic;
 use crate::files::Files;

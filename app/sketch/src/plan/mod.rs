@@ -40,8 +40,8 @@ use crate::files::Files;
 use crate::gestures::GestureUse;
 pub use crate::model::is_user_defined;
 use crate::model::{
-    Camera, Content, DebugView, Draw, Feed, Format, Generated, Input, Navigation, SOUND_BLOCK_SIDE, Schedule, Size,
-    Sketch, StepRate, Stream, Style, Work,
+    Camera, ConstantValues, Content, DebugView, Draw, Feed, Format, Generated, Input, Navigation, SOUND_BLOCK_SIDE,
+    Schedule, Size, Sketch, StepRate, Stream, Style, Work,
 };
 use crate::places::place;
 use crate::request::Request;
@@ -57,6 +57,8 @@ pub struct Plan {
     pub buffers: IndexMap<String, Buffer>,
     /// Every uniform of every pass, once for each name, then the camera's controls, and then the constants.
     pub controls: IndexMap<String, Control>,
+    /// The values that the constants were compiled with.
+    pub constant_values: ConstantValues,
     /// The target that is shown.
     pub screen: Option<String>,
     /// Whether the screen's alpha is shown.
@@ -149,6 +151,7 @@ impl Plan {
         Ok(Self {
             simulation: Simulation::find(&passes, &targets, &buffers),
             step_rate: sketch.step_rate,
+            constant_values: sketch.constants,
             buffers,
             name: sketch.name,
             credits: sketch.credits,
@@ -199,6 +202,7 @@ impl Plan {
         let controls =
             original.used_uniforms().filter_map(|it| self.control(original.desc.control_name(base_name(it))));
         Some(Self {
+            constant_values: self.constant_values.clone(),
             name: self.name.clone(),
             credits: Vec::new(),
             all_passes: vec![pass],

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use shadepad_sketch::assist::{Colour, Number, characters};
-use shaderc_core::{Location, TokenClass, TokenKind, Tokens};
+use shadepad_sketch::assist::{Colour, Number, characters, signed_tokens};
+use shaderc_core::{Location, TokenClass, TokenKind};
 
 use super::buffer::{Buffer, UndoGroup};
 use super::syntax::Token;
@@ -28,27 +28,27 @@ impl Buffer {
         Some((self.place(line, start)..self.place(line, end), number))
     }
 
-    /// Rewrites the number that was at `place` when its line was last built. Its value may have changed since, and so may
+    /// Rewrites the number, with its sign, that was at `place` when its line was last built. Its value may have changed since, and so may
     /// those of the line's other numbers. Returns `None` if the line has been edited in any other way.
     pub(crate) fn set_number(&mut self, place: &Location, value: f64) -> Option<()> {
         /// How many lines it may have moved by.
         const MAX_DRIFT: usize = 30;
         fn without_numbers(line: &str) -> Vec<&str> {
-            Tokens::new(line).map(|token| if token.kind == TokenKind::Number { "" } else { token.text }).collect()
+            signed_tokens(line).map(|(kind, bytes)| if kind == TokenKind::Number { "" } else { &line[bytes] }).collect()
         }
         let (byte, _) = place.source_line.char_indices().nth(place.column as usize - 1)?;
-        let index = Tokens::new(&place.source_line).position(|token| token.start == byte)?;
+        let index = signed_tokens(&place.source_line).position(|(_, bytes)| bytes.start == byte)?;
         let (was, code) = (place.line as usize - 1, without_numbers(&place.source_line));
         let nearby = (0..MAX_DRIFT).flat_map(|distance| [Some(was + distance), was.checked_sub(distance)]).flatten();
         let line = nearby.filter(|&it| it < self.line_count()).find(|&it| without_numbers(&self.line(it)) == code)?;
 
         let text = self.line(line);
-        let token = Tokens::new(&text).nth(index)?;
-        let original = Number::parse(Tokens::new(&place.source_line).nth(index)?.text)?;
+        let (_, bytes) = signed_tokens(&text).nth(index)?;
+        let original = Number::parse(&place.source_line[signed_tokens(&place.source_line).nth(index)?.1])?;
         // The caller gives an integer a fraction only where a float may stand.
         let original = if original.is_integer() && value.fract() != 0.0 { Number::parse("0.0")? } else { original };
-        let Range { start, end } = characters(&text, &token.span());
-        let new = original.after(text[..token.start].chars().next_back()).with_value(value);
+        let Range { start, end } = characters(&text, &bytes);
+        let new = original.after(text[..bytes.start].chars().next_back()).with_value(value);
         self.edit(&[(self.place(line, start)..self.place(line, end), new)], Some(UndoGroup::Tuning));
         Some(())
     }

@@ -48,6 +48,13 @@ impl RankedList {
     pub(super) fn set(&mut self, ranking: Ranking, plan: &Arc<Plan>) {
         self.ranked_for.get_or_insert_with(|| (Arc::downgrade(plan), Number::layout_digest(plan)));
         self.entries = ranking.numbers.into_iter().filter(|it| !is_pi(&it.number)).collect();
+        for entry in &mut self.entries {
+            if let Number::Literal(literal) = &mut entry.number
+                && let Some(text) = plan.source(&literal.file)
+            {
+                *literal = literal.clone().with_sign(text);
+            }
+        }
         self.progress = ranking.progress;
     }
 
@@ -120,7 +127,8 @@ fn show_row(
         }
         Number::Literal(ranked @ Literal { file, index, .. }) => {
             let text = plan.source(file)?;
-            let all = literals.entry(file.clone()).or_insert_with(|| Literal::all(file, text).collect());
+            let signed = || Literal::all(file, text).map(|literal| literal.with_sign(text)).collect();
+            let all = literals.entry(file.clone()).or_insert_with(signed);
             let latest = all.get_mut(*index)?;
             let place = Location::new(file, text, latest.bytes.clone());
             let is_hovered = show_literal(ui, ranked, &place, &mut latest.value, list.commands);
@@ -198,7 +206,8 @@ fn show_literal_slider(ui: &mut Ui, literal: &Literal, place: &Location, value: 
         true => (4.0, 0),
         false => (if literal.value == 0.0 { 1.0 } else { 0.0 }, 6),
     };
-    let reach = (2.0 * literal.value).max(least_reach);
+    let reach = (2.0 * literal.value.abs()).max(least_reach);
+    let range = if literal.value < 0.0 { -reach..=0.0 } else { 0.0..=reach };
     let field = DragValue::new(&mut new).speed(reach / 200.0).max_decimals(decimals).update_while_editing(false);
     let field = ui.add_sized(
         [56.0, ROW_HEIGHT],
@@ -206,7 +215,7 @@ fn show_literal_slider(ui: &mut Ui, literal: &Literal, place: &Location, value: 
     );
     let field = field.accessible_name(format!("{name}, as text"));
     ui.spacing_mut().slider_width = ui.available_width();
-    let slider = Slider::new(&mut new, 0.0..=reach).clamping(SliderClamping::Never);
+    let slider = Slider::new(&mut new, range).clamping(SliderClamping::Never);
     let slider = slide(ui, slider.step_by(literal.is_integer().into()).show_value(false)).accessible_name(name);
     let is_right_click = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
     let response = slider | field;

@@ -8,6 +8,8 @@ use shadepad_engine::Engine;
 use shadepad_engine::explore::Number;
 use shadepad_engine::render::Region;
 use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::files::Texts;
+use shadepad_sketch::model::ConstantValues;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::values::Values;
 
@@ -53,6 +55,10 @@ pub(crate) struct Explore {
     pub(super) reveals_variations: bool,
     /// Of the fit that is under way: the fraction that is done, and the lowest error so far.
     pub(super) fit_progress: Option<(f32, f64)>,
+    /// The target of the latest fit, and the code that it was begun for.
+    fitted_to: Option<(FitTarget, Texts)>,
+    /// The number of the earlier build in the wipe, and the values that its constants have or are about to get.
+    compared_constants: Option<(u32, ConstantValues)>,
 }
 
 impl Explore {
@@ -113,9 +119,30 @@ impl Explore {
     }
 
     fn fit(&mut self, target: FitTarget, engine: &Engine) -> Result<()> {
-        self.queue.push(Job::Fit { target, free: unlocked(engine)? });
+        self.queue.push(Job::Fit { target: target.clone(), free: unlocked(engine)? });
         self.fit_progress = None;
+        self.fitted_to = Some((target, engine.sketch.texts.clone()));
         Ok(())
+    }
+
+    /// Values that fit the old code may be wrong for the new.
+    fn restart_fit_after_edit(&mut self, engine: &Engine) -> Result<()> {
+        let is_outdated = |(_, texts): &mut (_, Texts)| self.queue.has(Kind::Fit) && *texts != engine.sketch.texts;
+        let Some((target, _)) = self.fitted_to.take_if(is_outdated) else { return Ok(()) };
+        self.queue.cancel(|kind| kind == Kind::Fit);
+        self.fit(target, engine)
+    }
+
+    /// Constants are compiled in, so an earlier build gets their current values only if it is built again.
+    fn update_compared_constants(&mut self, engine: &Engine) {
+        let compared = engine.playback.history.compared_build();
+        self.compared_constants.take_if(|(number, _)| compared.is_none_or(|(version, _)| version.number != *number));
+        let Some((version, plan)) = compared else { return };
+        let (_, values) = self.compared_constants.get_or_insert_with(|| (version.number, plan.constant_values.clone()));
+        // A drag would otherwise cancel each build before it ends.
+        if !self.queue.has(Kind::Compare) && engine.controls().update_constants(plan, values) {
+            self.queue.push(Job::Rebuild(version.number, version.texts.clone()));
+        }
     }
 
     /// Call this in each frame, with the number that the pointer rests on.
@@ -125,12 +152,14 @@ impl Explore {
 
     /// Takes in the worker's results and gives it its next job. Returns whether there is anything new to show.
     pub(crate) fn update(&mut self, engine: &mut Engine, context: &Context, notice: &mut Notice) -> bool {
+        notice.report(self.restart_fit_after_edit(engine));
         let reports = self.queue.take_reports();
         let has_news = !reports.is_empty();
         for report in reports {
             let result = self.take_report(report, engine, context, notice);
             notice.report(result);
         }
+        self.update_compared_constants(engine);
         notice.report(self.queue.advance(engine, context, || self.images.next_job(engine)));
         self.images.end_frame();
         has_news
@@ -167,6 +196,10 @@ impl Explore {
             }
             Report::Graph(with, graph) => {
                 engine.playback.history.compare_with(with, *graph);
+                engine.playback.request_redraw();
+            }
+            Report::Rebuilt(number, graph) => {
+                engine.playback.history.update_compared_build(number, *graph);
                 engine.playback.request_redraw();
             }
             Report::Mask(number, mask) => self.images.set_highlight(context, number, &mask),

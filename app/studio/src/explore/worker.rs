@@ -6,10 +6,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
-use shadepad_engine::explore::{self, Explorer, Fitted, Mask, Number, Pixels, Preview, Ranking, Snapshot, Target};
+use shadepad_engine::explore::{
+    self, EarlierBuilds, Explorer, Fitted, Mask, Number, Pixels, Preview, Ranking, Snapshot, Target,
+};
 use shadepad_engine::playback::Compared;
 use shadepad_engine::render::{Graph, Region};
 use shadepad_sketch::error::{Result, catch_panic};
+use shadepad_sketch::files::Texts;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::threads;
 use shadepad_sketch::values::Values;
@@ -28,12 +31,15 @@ pub(super) enum Job {
         free: Vec<String>,
     },
     Compare(String, Values),
+    /// Builds the version with this number again, with the current values of its constants.
+    Rebuild(u32, Texts),
     Mask(Number),
     /// Draws the latest variations again, at the snapshot's time.
     RedrawVariations,
     PresetImage(String, Values),
 }
 
+#[derive(Clone)]
 pub(super) enum FitTarget {
     File(PathBuf),
     Color(Region, [f32; 3]),
@@ -49,6 +55,7 @@ pub(super) enum Report {
     /// With the names of the controls that were free.
     Fitted(Fitted, Vec<String>),
     Graph(Compared, Box<Graph>),
+    Rebuilt(u32, Box<Graph>),
     Mask(Number, Mask),
     PresetImage(String, Pixels),
     /// The last report of every job.
@@ -111,29 +118,36 @@ impl Drop for Worker {
 struct State {
     explorer: Option<Explorer>,
     variations: Vec<Preview>,
+    earlier_builds: EarlierBuilds,
 }
 
 impl State {
     fn run(&mut self, Task { snapshot, job, is_cancelled }: Task, report: &dyn Fn(Report)) -> Result<()> {
-        let opened = Explorer::open(snapshot, self.explorer.take())?;
-        let explorer = self.explorer.insert(opened);
-        explorer.is_cancelled = is_cancelled;
+        let Self { explorer, variations, earlier_builds } = self;
+        let open = |snapshot| reopen(explorer, snapshot, is_cancelled);
         match job {
             Job::Rank(region) => {
+                let explorer = open(snapshot)?;
                 let plan = Arc::clone(explorer.plan());
                 let send = &mut |ranking: &Ranking| report(Report::Ranking(ranking.clone(), Arc::clone(&plan)));
                 let ranking = explore::rank(explorer, region, send)?;
                 send(&ranking);
             }
             Job::Vary { unlocked, amount, seed } => {
-                self.variations.clear();
-                explore::variations(explorer, (&unlocked, amount), (VARIATIONS, seed), &mut |preview, image| {
-                    report(Report::Variation(self.variations.len(), preview.values.clone(), image.clone()));
-                    self.variations.push(preview);
-                })?;
+                variations.clear();
+                explore::variations(
+                    open(snapshot)?,
+                    (&unlocked, amount),
+                    (VARIATIONS, seed),
+                    &mut |preview, image| {
+                        report(Report::Variation(variations.len(), preview.values.clone(), image.clone()));
+                        variations.push(preview);
+                    },
+                )?;
             }
             Job::RedrawVariations => {
-                for (index, preview) in self.variations.iter_mut().enumerate() {
+                let explorer = open(snapshot)?;
+                for (index, preview) in variations.iter_mut().enumerate() {
                     let image = preview.draw(explorer)?;
                     report(Report::Variation(index, preview.values.clone(), image));
                 }
@@ -144,18 +158,30 @@ impl State {
                     FitTarget::Color(region, color) => Target::Color(region, color.into()),
                 };
                 let progress = &mut |fraction, error| report(Report::FitProgress(fraction, error));
-                report(Report::Fitted(explore::fit(explorer, &target, &free, progress)?, free));
+                report(Report::Fitted(explore::fit(open(snapshot)?, &target, &free, progress)?, free));
             }
             Job::Compare(name, values) => {
-                let graph = Box::new(explorer.graph_with(&values)?);
+                let graph = Box::new(open(snapshot)?.graph_with(&values)?);
                 report(Report::Graph(Compared::Values { name, values }, graph));
             }
+            Job::Rebuild(number, texts) => {
+                report(Report::Rebuilt(number, Box::new(earlier_builds.build(snapshot, &texts)?)));
+            }
             Job::Mask(number) => {
-                let mask = explore::affected_pixels(explorer, &number)?;
+                let mask = explore::affected_pixels(open(snapshot)?, &number)?;
                 report(Report::Mask(number, mask));
             }
-            Job::PresetImage(name, values) => report(Report::PresetImage(name, Preview::new(values).draw(explorer)?)),
+            Job::PresetImage(name, values) => {
+                report(Report::PresetImage(name, Preview::new(values).draw(open(snapshot)?)?));
+            }
         }
         Ok(())
     }
+}
+
+/// Puts an explorer of `snapshot` in the place of the last one.
+fn reopen(last: &mut Option<Explorer>, snapshot: Snapshot, is_cancelled: Arc<AtomicBool>) -> Result<&mut Explorer> {
+    let mut explorer = Explorer::open(snapshot, last.take())?;
+    explorer.is_cancelled = is_cancelled;
+    Ok(last.insert(explorer))
 }

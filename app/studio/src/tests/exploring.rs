@@ -1,11 +1,13 @@
 //! The Explore tab: rankings, highlights, variations, locks and fits.
 
+use std::time::{Duration, Instant};
+
 use egui::accesskit::Role;
 use egui::{Key, PointerButton, pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use shadepad_engine::explore::{self, Explorer, Number, Snapshot};
 
-use super::{Fixture, PLAIN, SPOT, VALUES, shader};
+use super::{Fixture, PATIENCE, PLAIN, SPOT, VALUES, shader};
 use crate::command::explore::Action;
 use crate::command::{CTRL, Command};
 
@@ -225,6 +227,40 @@ fn no_frame_shows_a_ranking_beside_code_that_it_was_not_made_for() {
     fixture.wait("the tab", |fixture| fixture.query_by_label("Whole image").is_some());
     assert_eq!((rows(&fixture), is_ranking(&fixture)), (0, true));
     fixture.says("The number at a.frag:4:31");
+}
+
+#[test]
+fn a_number_that_is_made_negative_keeps_its_entry_and_can_be_taken_back() {
+    let mut fixture = Fixture::open_image("", "0.75, 0, 0, 1");
+    fixture.press(PLAIN, Key::F4);
+    fixture.click("Whole image");
+    let label = "The number at a.frag:4:25";
+    fixture.says(label);
+    for value in [-0.5, 0.5] {
+        fixture.set_number(&format!("{label}, as text"), value);
+        fixture.shows([value as f32, 0.0, 0.0, 1.0]);
+        fixture.run_steps(3);
+        assert_eq!(fixture.get_by_label(label).accesskit_node().numeric_value(), Some(value));
+    }
+}
+
+#[test]
+fn a_fit_begins_again_if_the_code_changes_before_its_result_is_taken() {
+    let code = |red: &str| shader("uniform float level = 0.5;", &format!("{red}, 0, 0, 1"));
+    let mut fixture = Fixture::open(&[("a.frag", &code("level"))]);
+    fixture.pause();
+    fixture.studio_mut().commands.push(Command::Explore(Action::FitColor([0.8, 0.0, 0.0])));
+    fixture.step();
+    fixture.edit_on_disk(&code("1.0 - level"));
+    // Without frames, the build is installed but no result is taken.
+    let (began, texts) = (Instant::now(), fixture.studio().session.engine.sketch.texts.clone());
+    while fixture.studio().session.engine.sketch.texts == texts {
+        assert!(began.elapsed() < PATIENCE, "never saw the build");
+        std::thread::sleep(Duration::from_millis(5));
+        fixture.studio_mut().handle_events();
+    }
+    fixture.says("Fitted");
+    assert!((fixture.value("level")[0] - 0.2).abs() < 0.005, "{:?}", fixture.value("level"));
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton, pos2};
 use egui_kittest::kittest::Queryable;
+use shadepad_sketch::project::Edit;
+use shadepad_sketch::values::Assignment;
 
 use super::{Fixture, SPOT, shader};
 use crate::command::{Command, play, viewport};
@@ -123,6 +125,28 @@ fn an_earlier_build_plays_beside_the_present_one_with_the_same_state_and_values(
     fixture.click("History");
     fixture.click("Compare with build 1");
     fixture.sees(left, [red, 255, 0]);
+}
+
+#[test]
+fn an_earlier_build_in_a_wipe_has_the_current_values_of_its_constants_and_switches() {
+    let code = |blue: &str| {
+        let declarations = "#define RED 0.2\n//#define LIT\n#ifdef LIT\nfloat lit() { return 1.0; }\n\
+                            #else\nfloat lit() { return 0.0; }\n#endif";
+        shader(declarations, &format!("RED, lit(), {blue}, 1"))
+    };
+    let set = |name: &str, value| Command::Edit(Edit::SetValue(Assignment { name: name.into(), values: vec![value] }));
+    let mut fixture = Fixture::open(&[("a.frag", &code("0"))]);
+    fixture.pause();
+    fixture.edit_on_disk(&code("1"));
+    fixture.shows([0.2, 0.0, 1.0, 1.0]);
+    fixture.command(set("RED", 0.4));
+    fixture.click("History");
+    fixture.click("Compare with build 1");
+    fixture.sees(SPOT, [102, 0, 0]);
+    fixture.command(set("RED", 0.8));
+    fixture.command(set("LIT", 1.0));
+    fixture.sees(SPOT, [204, 255, 0]);
+    fixture.sees(pos2(500.0, SPOT.y), [204, 255, 255]);
 }
 
 #[test]

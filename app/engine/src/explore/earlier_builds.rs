@@ -1,0 +1,28 @@
+//! Builds an earlier version of the sketch again, so that a wipe can show it with the constants' current values.
+
+use shadepad_sketch::error::{Error, Result, first_error};
+use shadepad_sketch::files::{self, Texts};
+
+use super::snapshot::Snapshot;
+use crate::build::Usage;
+use crate::player::Loaded;
+use crate::render::{Cache, Graph};
+
+/// It keeps pipelines and media from one build to the next, as a drag asks for many.
+#[derive(Default)]
+pub struct EarlierBuilds {
+    cache: Cache,
+}
+
+impl EarlierBuilds {
+    /// A render graph of `texts` with the snapshot's values, which a player on the same device can run.
+    pub fn build(&mut self, Snapshot { gpu, mut request, input, .. }: Snapshot, texts: &Texts) -> Result<Graph> {
+        request.source.unsaved = files::by_identity(texts);
+        let (files, cache) = (request.source.files(), std::mem::take(&mut self.cache));
+        let mut sketch = Loaded::new(gpu, request, files, cache, Usage::Copy).map_err(first_error)?;
+        sketch.player.input = input;
+        sketch.update_constants()?;
+        self.cache = sketch.cache;
+        sketch.player.take_graph().ok_or_else(|| Error::new("no sketch is running"))
+    }
+}
