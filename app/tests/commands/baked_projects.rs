@@ -128,6 +128,8 @@ fn a_shader_for_the_site_keeps_its_text_when_it_has_uniforms() {
         ("a.frag.values.toml", values),
         ("b.frag", &code("uniform vec2 tint; uniform float gain, level;")),
         ("b.frag.values.toml", values),
+        ("c.frag", &code(&format!("{own_lines}\n#define iTime (iTime * 0.5)"))),
+        ("c.frag.values.toml", values),
     ]);
     let image = |sketch: &str| {
         let project = baked(&folder, &format!("{sketch} --set gain=0.5 --set tint=1,0.5"));
@@ -138,8 +140,8 @@ fn a_shader_for_the_site_keeps_its_text_when_it_has_uniforms() {
     let constants =
         "const float gain = 0.5, idle = 0.0; // uniform\r\nconst vec2 tint = vec2(1.0, 0.5);\n#define level (";
     assert!(text.contains(constants) && text.ends_with(&code(") // keyed")), "{text}");
-    // A macro cannot take the place of one name in a list.
-    assert!(!image("b.frag").contains("HALF"));
+    // A macro cannot take the place of one name in a list, nor read a time that the code has redefined.
+    assert!(!image("b.frag").contains("HALF") && !image("c.frag").contains("HALF"));
 }
 
 #[test]

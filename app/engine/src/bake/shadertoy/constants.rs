@@ -1,7 +1,8 @@
-//! Writes the values of constants and uniforms into a pass's own text. One that moves becomes a macro for a function of `iTime`.
+//! Writes the values of constants and uniforms into a pass's own text. One that moves becomes a macro for a function of
+//! `iTime`.
 
 use shadepad_sketch::dialect::shadertoy;
-use shadepad_sketch::plan::{Control, LinkedPass, base_name};
+use shadepad_sketch::plan::{Control, LinkedPass, base_name, is_user_defined};
 use shaderc_core::reflect::Uniform;
 use shaderc_core::{Replacement, Source, Tokens};
 
@@ -28,7 +29,17 @@ pub(super) fn with_values(subject: Subject, pass: &LinkedPass, source: &Source) 
         }
     }
     let (functions, text) = (functions.text(), shadertoy::replaced(source, &replacements));
-    Some(if functions.is_empty() { text } else { format!("{functions}\n{text}") })
+    if functions.is_empty() {
+        return Some(text);
+    }
+    // A macro would read whatever `iTime` means where it is used.
+    let mut own = pass.desc.sources().filter(|source| is_user_defined(&source.name));
+    (!own.any(|source| redefines_time(&source.text))).then(|| format!("{functions}\n{text}"))
+}
+
+fn redefines_time(code: &str) -> bool {
+    let mut pairs = Tokens::new(code).zip(Tokens::new(code).skip(1));
+    pairs.any(|(word, name)| name.text == "iTime" && ["define", "float", "int"].contains(&word.text))
 }
 
 /// The control of a uniform that cannot stay one, as the site would leave it at zero or refuse its initialiser.

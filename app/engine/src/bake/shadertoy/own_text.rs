@@ -110,7 +110,7 @@ fn texts(subject @ Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -
     let LinkedPass { desc, program, .. } = pass;
     let own = || desc.sources().filter(|source| is_user_defined(&source.name));
     // The site feeds its own uniforms. Any other is written into the text, unless it is zero.
-    let can_stay = |uniform: &Uniform| {
+    let gets_its_value = |uniform: &Uniform| {
         let name = base_name(uniform);
         let Some(control) = plan.control(desc.control_name(name)) else { return true };
         let is_the_sites =
@@ -129,7 +129,7 @@ fn texts(subject @ Subject { plan, controls, .. }: Subject, pass: &LinkedPass) -
     let mut uniforms = program.reflection.uniforms.iter().filter(|uniform| uniform.used);
     let needs_nothing = shadertoy::is_wrapped(desc)
         && desc.options.defines.iter().all(|(name, _)| OWN_MACROS.contains(&name.as_str()))
-        && uniforms.all(can_stay);
+        && uniforms.all(gets_its_value);
     needs_nothing.then(|| own().map(|source| constants::with_values(subject, pass, source)).collect())?
 }
 
