@@ -162,7 +162,8 @@ impl Literal {
         })
     }
 
-    /// If both edges of a `smoothstep` are plain numbers and this is one, the other. It is negated if this one is.
+    /// If both edges of a `smoothstep` are plain numbers and this is one, the other. As the literal's value has no
+    /// sign, the other edge of a negative one is negated.
     fn other_edge(&self, text: &str) -> Option<f64> {
         let line_start = text[..self.bytes.start].rfind('\n').map_or(0, |end| end + 1);
         let call = line_start + text[line_start..self.bytes.start].rfind("smoothstep")?;

@@ -72,22 +72,28 @@ impl Recorder {
         edit_between(&data.timeline, &keyed)
     }
 
-    /// Returns the edit that makes the controls that have been moved follow a new cue.
+    /// Call this before `cue` is added. Returns the edit that lets the controls that have been moved go on to it from
+    /// where they are. Adding the cue then completes their keyframes.
     pub fn key_cue(&mut self, cue: &Cue, plan: &Plan, controls: &mut Controls, data: &ProjectData) -> Option<Edit> {
-        let (preset, mut keyed) = (data.applied_preset(&cue.preset, plan).ok()?, data.timeline.clone());
+        data.preset(&cue.preset).ok()?;
+        let mut keyed = data.timeline.clone();
         self.end_moves(controls, &mut keyed, |_| true);
         // That a control goes back to its keyframes must not count as another move.
         self.previous = None;
         self.has_cued = true;
         for control in plan.settings().filter(|control| self.moved.contains(&control.name)) {
-            let [start, end] = cue.keyframe_beats(control.is_choice(), f64::MAX);
+            let [start, _] = cue.keyframe_beats(control.is_choice(), None);
             let easing = if cue.fades(control.is_choice()) { Easing::Linear } else { Easing::Step };
-            for (index, &target) in preset.values.get(control).iter().enumerate() {
+            for (index, &saved) in data.values.get(control).iter().enumerate() {
                 let name = keyed.name_of(control, index);
-                let track = keyed.tracks.entry(name).or_default();
-                let value = track.value(cue.beat).unwrap_or(data.values.get(control)[index]);
-                let keyframes = [Keyframe::new(start, value, easing), Keyframe::new(end, target, Easing::Step)];
-                track.replace([start, cue.beat + cue.fade], keyframes);
+                let (track, span) = (keyed.tracks.entry(name).or_default(), [start, cue.beat + cue.fade]);
+                let first = Keyframe::new(start, track.value(cue.beat).unwrap_or(saved), easing);
+                let follows_cue = track.within([f64::MIN, cue.beat]).last().is_some_and(|last| last.is_cued);
+                let cued = Vec::from_iter(track.within(span).iter().copied().filter(|it| it.is_cued));
+                track.replace(
+                    span,
+                    cued.into_iter().chain((!follows_cue).then_some(Keyframe { is_cued: true, ..first })),
+                );
             }
         }
         edit_between(&data.timeline, &keyed)
@@ -108,7 +114,7 @@ impl Recorder {
         }
         let mut held = timeline.clone();
         let track = held.tracks.get_mut(&last_track?)?;
-        track.set(Keyframe { beat, ..*track.keyframes().last()? });
+        track.set(Keyframe { beat, is_cued: false, ..*track.keyframes().last()? });
         edit_between(timeline, &held)
     }
 

@@ -2,7 +2,7 @@
 
 use super::preset::Preset;
 use crate::plan::{Control, Plan};
-use crate::timeline::{Cue, Easing, JUMP_BEATS, Keyframe, Modulation, Selection, Timeline, Track, track_name};
+use crate::timeline::{Cue, Easing, Keyframe, Modulation, Selection, Timeline, Track, track_name};
 use crate::values::Values;
 
 /// The looks through which the cues lead.
@@ -66,11 +66,7 @@ impl CuedLooks {
         let mut value = number(&self.first);
         let changes = self.cues.iter().enumerate().map(|(index, (cue, preset))| {
             let to = number(preset);
-            // A fade ends at the next cue at the latest. Before a jump, it needs a beat of its own to reach its value.
-            let latest_end = self.cues.get(index + 1).map_or(f64::MAX, |(next, _)| {
-                if next.fade == 0.0 && !is_choice { next.beat - JUMP_BEATS } else { next.beat }
-            });
-            let [start, end] = cue.keyframe_beats(is_choice, latest_end);
+            let [start, end] = cue.keyframe_beats(is_choice, self.cues.get(index + 1).map(|(next, _)| next));
             Change {
                 cue: cue.beat,
                 start,
@@ -99,7 +95,7 @@ pub(crate) fn as_keyframes(played: &Timeline, control: &Control) -> Selection {
             // A keyframe that is added later takes the easing of the last, and should not jump as a cue does.
             let all = earlier.iter().copied().chain([Keyframe { easing: Easing::default_for(control), ..*last }]);
             // The curve of cues begins before the timeline does.
-            let track = Track::from_iter(all.map(|it| Keyframe { beat: it.beat.max(0.0), ..it }));
+            let track = Track::from_iter(all.map(|it| Keyframe { beat: it.beat.max(0.0), is_cued: true, ..it }));
             keyframes.add(&played.name_of(control, index), track.keyframes().iter().copied());
         }
     }

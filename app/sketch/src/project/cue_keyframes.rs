@@ -1,8 +1,8 @@
 //! Keeps the keyframes that stand for cues in step with those cues.
 //!
-//! A control with keyframes ignores cues, so its first keyframe brings keyframes for the cues with it. Nothing marks
-//! those: they are known by their beats, values and easings. When the cues change, they are taken out of the track and
-//! written again, with the values and easings that the user has given them. All other keyframes stay as they are.
+//! A control with keyframes ignores cues, so its first keyframe brings keyframes for the cues with it, which are marked
+//! as [`Keyframe::is_cued`]. When the cues change, those are taken out of the track and written again, with the values and
+//! easings that the user has given them. All other keyframes stay as they are.
 
 use super::cue_curves::{Change, CuedLooks};
 use crate::plan::Plan;
@@ -10,17 +10,15 @@ use crate::timeline::{Easing, JUMP_BEATS, Keyframe, Timeline, Track};
 
 /// Call this when the cues have changed from `old` to `new`. `moves` has the old and the new beat of each that has moved.
 pub(super) fn update(timeline: &mut Timeline, plan: &Plan, [old, new]: [&CuedLooks; 2], moves: &[[f64; 2]]) {
-    for (control, index) in plan.numbers() {
-        let Some(track) = timeline.track(control, index) else { continue };
-        let Some(parts) = TrackParts::of(track, old.changes(control, index)) else { continue };
-        let changes = new.changes(control, index);
-        // A recording writes the keyframes of a new cue itself, for a control that has been moved.
-        let is_recorded = |change: &Change| {
-            let keyframes = CueKeyframes::at(track, change).filter(|it| is_same(it.end.value, change.to));
-            parts.former(change, moves).is_none() && keyframes.is_some_and(|it| it.look_recorded(change))
-        };
-        if !changes.iter().any(is_recorded) {
-            let (name, track) = (timeline.name_of(control, index), parts.rewritten(&changes, moves));
+    for control in plan.settings() {
+        let numbers = 0..control.default.len();
+        let tracks = Vec::from_iter(numbers.filter_map(|index| Some((index, timeline.track(control, index)?.clone()))));
+        if !tracks.iter().flat_map(|(_, track)| track.keyframes()).any(|keyframe| keyframe.is_cued) {
+            continue;
+        }
+        for (index, track) in tracks {
+            let parts = TrackParts::of(track, old.changes(control, index));
+            let (name, track) = (timeline.name_of(control, index), parts.rewrite(&new.changes(control, index), moves));
             match track.keyframes() {
                 [] => timeline.tracks.remove(&name),
                 _ => timeline.tracks.insert(name, track),
@@ -40,31 +38,25 @@ struct CueKeyframes {
 /// A track, divided into the keyframes of the cues and the user's own.
 struct TrackParts {
     own: Track,
-    /// The keyframe at beat 0 that holds the value from before the first cue.
+    /// The value before the first cue, if the cues give the track its beginning.
     opening: Option<Keyframe>,
+    /// A cue has no keyframes if it changes nothing, or if the user has removed them.
     cues: Vec<(Change, Option<CueKeyframes>)>,
     /// The easing of the track's last keyframe, if that is a cue's. Keyframes that are added later take it.
     last_easing: Option<Easing>,
 }
 
 impl TrackParts {
-    /// `None` if no keyframe stands for a cue.
-    fn of(track: &Track, changes: Vec<Change>) -> Option<Self> {
-        let follows_cues = changes.iter().any(|change| is_shown_by(track, change));
-        let (mut own, mut cues) = (track.clone(), Vec::<(Change, Option<CueKeyframes>)>::new());
-        let mut last_easing = None;
-        // Where two fades touch, one keyframe ends the first and has the easing of the second. So the last cue comes first.
+    fn of(track: Track, changes: Vec<Change>) -> Self {
+        let (mut own, mut cues, mut last_easing) = (track.clone(), Vec::new(), None);
+        let mut next_start = None;
         for change in changes.into_iter().rev() {
-            let next_start = cues.iter().rev().find_map(|(_, keyframes)| *keyframes).and_then(|it| it.start);
-            let mut found = CueKeyframes::at(track, &change).map(|mut keyframes| {
-                if next_start == Some(keyframes.end) {
-                    keyframes.end.easing = Easing::Step;
-                }
-                keyframes
-            });
-            found.take_if(|keyframes| !((follows_cues && !change.is_flat()) || keyframes.look_recorded(&change)));
+            let mut found = CueKeyframes::find(&track, &change);
             if let Some(CueKeyframes { start, end }) = &mut found {
-                if track.keyframes().last() == Some(end) {
+                // A keyframe that ends one fade and starts the next has the easing of the second.
+                if std::mem::replace(&mut next_start, *start) == Some(*end) {
+                    end.easing = Easing::Step;
+                } else if track.keyframes().last() == Some(end) {
                     last_easing = Some(std::mem::replace(&mut end.easing, Easing::Step));
                 }
                 for keyframe in start.iter().chain([&*end]) {
@@ -74,10 +66,11 @@ impl TrackParts {
             cues.push((change, found));
         }
         cues.reverse();
-        let first_value = cues.first()?.0.from;
-        let is_opening = |it: &Keyframe| it.easing == Easing::Step && is_same(it.value, first_value);
-        let opening = own.keyframe_at(0.0).copied().filter(is_opening).and_then(|_| own.remove(0.0));
-        cues.iter().any(|(_, found)| found.is_some()).then_some(Self { own, opening, cues, last_easing })
+        // Where a cue at beat 0 has taken the opening's place, the opening is written anew.
+        let first = track.keyframe_at(0.0).filter(|first| first.is_cued);
+        let anew = || Some(cued(0.0, cues.first()?.0.from, Easing::Step));
+        let opening = first.and_then(|_| own.remove(0.0).or_else(anew));
+        Self { own, opening, cues, last_easing }
     }
 
     /// The index of what `change` was before the edit. A new cue has none.
@@ -86,44 +79,55 @@ impl TrackParts {
         self.cues.iter().position(|(former, _)| former.cue == beat)
     }
 
-    /// The value from which a cue now starts, unless it went on from the keyframe of the cue before it.
-    fn own_start_value(&self, index: usize, change: &Change) -> Option<f64> {
+    /// The value from which the cue with this index is to start, now that it makes `change`. `None` if it goes on from
+    /// the keyframe of the cue before it.
+    fn start_value(&self, index: usize, change: &Change) -> Option<f64> {
         let (former, keyframes) = self.cues[index];
-        let left = self.cues[..index].iter().rev().find_map(|(_, keyframes)| Some(keyframes.as_ref()?.end.value));
-        let value = keyframes?.start?.value;
-        let own = if is_same(value, former.from) { change.from } else { value };
-        (!is_same(value, left.unwrap_or(former.from))).then_some(own)
+        let before = self.cues[..index].iter().rev().find_map(|(_, keyframes)| Some(keyframes.as_ref()?.end.value));
+        match keyframes?.start?.value {
+            value if is_same(value, before.unwrap_or(former.from)) => None,
+            // It starts from the look before it, whichever that is now.
+            value if is_same(value, former.from) => Some(change.from),
+            value => Some(value),
+        }
     }
 
-    fn rewritten(&self, changes: &[Change], moves: &[[f64; 2]]) -> Track {
+    fn rewrite(mut self, changes: &[Change], moves: &[[f64; 2]]) -> Track {
+        // Where a control has been moved, a recording has already given the new cue its first keyframe.
+        let recorded = Vec::from_iter(changes.iter().map(|change| {
+            let start = self.own.keyframe_at(change.start).copied().filter(|it| it.is_cued && moves.is_empty())?;
+            self.own.remove(start.beat).map(|start| start.value)
+        }));
+        // A keyframe that has been moved off its cue is the user's own.
+        self.own = self.own.keyframes().iter().map(|&keyframe| Keyframe { is_cued: false, ..keyframe }).collect();
         let mut track = self.own.clone();
-        if let Some(opening) = self.opening {
+        if let Some(opening) = self.opening.filter(|_| !changes.is_empty()) {
             track.set(opening);
         }
-        // If no cue changes the number any more, one still gets keyframes, by which the track is known to follow cues.
-        let mut needs_sign = changes.iter().all(Change::is_flat);
         let mut last: Option<Keyframe> = None;
-        for change in changes {
+        for (change, recorded) in changes.iter().zip(recorded) {
             let index = self.former(change, moves);
-            let former = index.map(|index| self.cues[index]);
-            if former.is_some_and(|(former, keyframes)| keyframes.is_none() && !former.is_flat()) {
-                // The user has taken this cue's keyframes away.
-                last = None;
-                continue;
+            let former = index.and_then(|index| Some((self.cues[index].0, self.cues[index].1?)));
+            if former.is_none() && recorded.is_none() {
+                if change.is_flat() {
+                    continue;
+                } else if index.is_some_and(|index| !self.cues[index].0.is_flat()) {
+                    // The user has removed this cue's keyframes.
+                    last = None;
+                    continue;
+                }
             }
-            let former = former.and_then(|(former, keyframes)| Some((former, keyframes?)));
-            let own_start = index.and_then(|index| self.own_start_value(index, change));
-            let from = own_start.or(last.map(|last| last.value)).unwrap_or(change.from);
+            let own_start = match index {
+                Some(index) => self.start_value(index, change),
+                None => value_left_by_user(&track, change.start),
+            };
+            let from = recorded.or(own_start).or(last.map(|last| last.value)).unwrap_or(change.from);
             let to = former.filter(|(former, _)| former.to == change.to).map_or(change.to, |(_, it)| it.end.value);
-            let is_idle = change.is_flat() && former.is_none_or(|(former, _)| !former.is_flat() && is_same(from, to));
-            if !is_idle || std::mem::take(&mut needs_sign) {
+            if !(change.is_flat() && is_same(from, to)) {
                 last = Some(self.write(&mut track, &Change { from, to, ..*change }, former));
             }
         }
-        if let (Some(last), Some(easing)) = (last, self.last_easing)
-            && track.keyframes().last() == Some(&last)
-            && changes.iter().rfind(|change| change.end <= last.beat + 2.0 * JUMP_BEATS).is_some_and(|it| !it.is_flat())
-        {
+        if let Some((last, easing)) = last.filter(|last| track.keyframes().last() == Some(last)).zip(self.last_easing) {
             track.set(Keyframe { easing, ..last });
         }
         track
@@ -131,44 +135,39 @@ impl TrackParts {
 
     /// Writes the keyframes for one cue, beside any of the user's own that are in the way. Returns the last.
     fn write(&self, track: &mut Track, change: &Change, former: Option<(Change, CueKeyframes)>) -> Keyframe {
-        let [start, end] = places(change).map(|[beat, aside]| self.own.keyframe_at(beat).map_or(beat, |_| aside));
-        // A jump that changes nothing is known only by its two keyframes, for which beat 0 has no room.
-        let end = if change.is_flat() { end.max(JUMP_BEATS) } else { end };
-        let kept = former.filter(|(former, _)| former.fades == change.fades).map(|(_, keyframes)| keyframes.start);
-        let has_stayed = former.is_some_and(|(former, _)| former.end == change.end);
-        let is_held = track.within([f64::MIN, start]).last().is_some_and(|before| match kept {
-            Some(_) => has_stayed || before.easing == Easing::Step,
-            None => before.easing == Easing::Step && is_same(before.value, change.from),
-        });
-        let first = match kept.flatten() {
-            Some(first) => Some(first),
-            None if change.fades => kept.is_none().then(|| Keyframe::new(start, change.from, Easing::Linear)),
-            None => (change.is_flat() || !is_held).then(|| Keyframe::new(start, change.from, Easing::Step)),
+        let is_free = |beat| self.own.keyframe_at(beat).is_none();
+        let [start, end] = places(change).map(|[beat, aside]| if is_free(beat) { beat } else { aside });
+        let before = track.within([f64::MIN, start]).last();
+        let holds = before.is_some_and(|before| before.easing == Easing::Step);
+        let hold = cued(start, change.from, Easing::Step);
+        let first = match former.filter(|(former, _)| former.fades == change.fades) {
+            Some((former, CueKeyframes { start: first, .. })) if change.fades || former.end == change.end => first,
+            Some((_, CueKeyframes { start: first, .. })) => first.or((!holds).then_some(hold)),
+            None if change.fades => Some(Keyframe { easing: Easing::Linear, ..hold }),
+            None => (!holds || before.is_some_and(|before| !is_same(before.value, change.from))).then_some(hold),
         };
-        if let Some(first) = first.filter(|_| start < end && self.own.keyframe_at(start).is_none()) {
+        if let Some(first) = first.filter(|_| start < end && is_free(start)) {
             track.set(Keyframe { beat: start, value: change.from, ..first });
         }
-        let last = former.map_or(Keyframe::new(end, change.to, Easing::Step), |(_, keyframes)| keyframes.end);
-        let last = Keyframe { beat: end, value: change.to, ..last };
+        let last = Keyframe { beat: end, value: change.to, ..former.map_or(hold, |(_, keyframes)| keyframes.end) };
         track.set(last);
         last
     }
 }
 
 impl CueKeyframes {
-    /// The keyframes at the beats of `change`, whatever they hold.
-    fn at(track: &Track, change: &Change) -> Option<Self> {
-        let [start, end] =
-            places(change).map(|[beat, aside]| track.keyframe_at(aside).or(track.keyframe_at(beat)).copied());
-        let end = end?;
-        Some(Self { start: start.filter(|start| start.beat < end.beat), end })
+    fn find(track: &Track, change: &Change) -> Option<Self> {
+        let at = |beat| track.keyframe_at(beat).copied().filter(|keyframe| keyframe.is_cued);
+        let [start, end] = places(change).map(|[beat, aside]| at(beat).or_else(|| at(aside)));
+        let (start, end) = (start.filter(|start| end.is_some_and(|end| start.beat < end.beat)), end?);
+        // A cue that changes nothing may lie on the keyframes of its neighbours.
+        let has_own = !change.is_flat() || start.is_some_and(|start| !is_same(start.value, end.value));
+        has_own.then_some(Self { start, end })
     }
+}
 
-    /// Whether they have the easings of a cue, which the user's own keyframes are unlikely to have at the same beats.
-    fn look_recorded(&self, change: &Change) -> bool {
-        let is_fade = |start: Keyframe| start.easing != Easing::Step && self.end.easing == Easing::Step;
-        self.start.is_some_and(|start| !change.fades || is_fade(start))
-    }
+fn cued(beat: f64, value: f64, easing: Easing) -> Keyframe {
+    Keyframe { is_cued: true, ..Keyframe::new(beat, value, easing) }
 }
 
 /// For the start and for the end of a change: its beat, and the one that it takes if the user has a keyframe there.
@@ -177,11 +176,9 @@ fn places(change: &Change) -> [[f64; 2]; 2] {
     [[change.start, change.start + aside], [change.end, change.end - aside]].map(|beats| beats.map(|it| it.max(0.0)))
 }
 
-/// Whether the track fades or jumps to a new value just as the cue does.
-fn is_shown_by(track: &Track, change: &Change) -> bool {
-    let Some(CueKeyframes { start, end }) = CueKeyframes::at(track, change) else { return false };
-    let jumps = || track.easing_at(change.end - JUMP_BEATS / 2.0).is_none_or(|easing| easing == Easing::Step);
-    !change.is_flat() && is_same(end.value, change.to) && (start.is_some() || (!change.fades && jumps()))
+/// The track's value at `beat`, if the last keyframe up to there is one of the user's own.
+fn value_left_by_user(track: &Track, beat: f64) -> Option<f64> {
+    track.within([f64::MIN, beat]).last().filter(|last| !last.is_cued).and_then(|_| track.value(beat))
 }
 
 /// The values file may round a number to what a shader can hold.
@@ -281,9 +278,9 @@ mod tests {
         for fade in [0.0, 2.0] {
             let mut piece = Piece::new([cue(4.0, "blue", fade), cue(8.0, "clover", fade), cue(16.0, "amber", fade)]);
             piece.set("a", Keyframe::new(13.0, 0.99, Easing::Step));
-            piece.set("a", Keyframe::new(4.0 + fade, 0.7, Easing::Step));
+            piece.set("a", cued(4.0 + fade, 0.7, Easing::Step));
             if fade > 0.0 {
-                piece.set("a", Keyframe::new(8.0, 0.7, Easing::Smooth));
+                piece.set("a", cued(8.0, 0.7, Easing::Smooth));
             }
             let before = piece.data.timeline.tracks.clone();
             let there = [4.0, 6.0, 7.0, 9.0, 11.0, 13.0, 14.0];
@@ -306,5 +303,34 @@ mod tests {
         piece.move_cue(4.0, 2.0);
         piece.apply(Edit::RemoveCues(vec![2.0, 8.0, 16.0]));
         assert_eq!(piece.data.timeline.tracks["b"], before);
+    }
+
+    #[test]
+    fn a_cue_whose_keyframes_are_gone_leaves_those_of_the_user_that_it_lands_on() {
+        let mut piece = Piece::new([cue(4.0, "blue", 0.0), cue(12.0, "clover", 0.0)]);
+        let (remove, add) = [12.0, 13.0].map(|beat| Selection::single("a", cued(beat, 0.5, Easing::Step))).into();
+        piece.apply(Edit::Keyframes { remove, add });
+        for [from, to] in [[12.0, 13.0], [13.0, 14.0], [14.0, 13.0]] {
+            piece.move_cue(from, to);
+        }
+        piece.apply(Edit::RemoveCues(vec![4.0, 13.0]));
+        assert_eq!(piece.data.timeline.tracks["a"].keyframes(), [Keyframe::new(13.0, 0.5, Easing::Step)]);
+    }
+
+    #[test]
+    fn a_new_cue_starts_from_the_value_that_the_users_keyframes_leave() {
+        for fade in [0.0, 2.0] {
+            let mut piece = Piece::new([cue(4.0, "blue", fade)]);
+            piece.set("a", Keyframe::new(8.0, 0.5, Easing::Linear));
+            piece.apply(Edit::AddCue(cue(12.0, "clover", fade)));
+            assert_eq!([10.0, 11.5, 14.0].map(|beat| piece.value("a", beat)), [0.5, 0.5, 0.25]);
+        }
+    }
+
+    #[test]
+    fn a_control_has_no_keyframes_left_once_its_cues_are_gone() {
+        let mut piece = Piece::new([cue(4.0, "blue", 2.0), cue(8.0, "clover", 0.0)]);
+        piece.apply(Edit::RemoveCues(vec![4.0, 8.0]));
+        assert!(piece.data.timeline.tracks.is_empty());
     }
 }

@@ -304,7 +304,8 @@ fn collect_lines(text: &RawString, comments: &mut String) {
 fn written_track(keyframes: &[Keyframe]) -> Value {
     one_per_line(keyframes.iter().map(|keyframe| {
         let parts = [written_number(keyframe.beat), written_number(keyframe.value), keyframe.easing.name().into()];
-        parts.into_iter().chain(keyframe.slope.map(written_number)).collect()
+        let mark = keyframe.is_cued.then(|| schema::CUE_MARK.into());
+        parts.into_iter().chain(keyframe.slope.map(written_number)).chain(mark).collect()
     }))
 }
 

@@ -197,6 +197,9 @@ impl WrittenTimeline {
     }
 }
 
+/// The last part of a keyframe that stands for a cue.
+pub(super) const CUE_MARK: &str = "cue";
+
 #[derive(Deserialize)]
 #[serde(try_from = "Vec<toml::Value>")]
 struct WrittenKeyframe(Keyframe);
@@ -220,13 +223,14 @@ fn parse_keyframe(parts: &[toml::Value]) -> Option<Keyframe> {
         toml::Value::Boolean(flag) => Some(f64::from(flag)),
         _ => None,
     };
-    let (easing, slope) = match parts {
+    let is_cued = parts.last()?.as_str() == Some(CUE_MARK);
+    let (easing, slope) = match &parts[..parts.len() - usize::from(is_cued)] {
         [_, _] => (Easing::default(), None),
         [_, _, toml::Value::String(name)] => (Easing::named(name)?, None),
         [_, _, toml::Value::String(name), slope] => (Easing::named(name)?, Some(number(slope)?)),
         _ => return None,
     };
-    Some(Keyframe { beat: number(&parts[0])?, value: number(&parts[1])?, easing, slope })
+    Some(Keyframe { beat: number(&parts[0])?, value: number(&parts[1])?, easing, slope, is_cued })
 }
 
 #[derive(Deserialize)]

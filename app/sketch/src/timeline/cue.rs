@@ -26,10 +26,11 @@ impl Cue {
         self.fade > 0.0 && !is_choice
     }
 
-    /// The beats of the keyframes that have a number's value before and after the cue, if its fade is cut short at
-    /// `latest_end`.
-    pub(crate) fn keyframe_beats(&self, is_choice: bool, latest_end: f64) -> [f64; 2] {
-        let end = (self.beat + self.fade).min(latest_end).max(self.beat);
+    /// The beats of the keyframes that have a number's value before and after the cue. A fade ends at the `next` cue at
+    /// the latest, and just before it if that is a jump.
+    pub(crate) fn keyframe_beats(&self, is_choice: bool, next: Option<&Self>) -> [f64; 2] {
+        let gap = |next: &Self| if next.fade == 0.0 && !is_choice { JUMP_BEATS } else { 0.0 };
+        let end = (self.beat + self.fade).min(next.map_or(f64::MAX, |next| next.beat - gap(next))).max(self.beat);
         if self.fades(is_choice) {
             [self.beat, end]
         } else {

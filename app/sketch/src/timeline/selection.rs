@@ -77,10 +77,12 @@ impl Selection {
         changed
     }
 
-    /// The keyframes moved in time, but not so far that one would lie before the start.
+    /// The keyframes moved in time, but not so far that one would lie before the start. They are then no cue's.
     pub fn shifted(&self, beats: f64) -> Self {
         let beats = beats.max(-self.first_beat().unwrap_or(0.0).max(0.0));
-        self.map(|_, keyframe| Some(Keyframe { beat: keyframe.beat + beats, ..keyframe }))
+        self.map(|_, keyframe| {
+            Some(Keyframe { beat: keyframe.beat + beats, is_cued: keyframe.is_cued && beats == 0.0, ..keyframe })
+        })
     }
 
     /// Moves the keyframes of a single track to another track. Those of several tracks stay where they are.
@@ -115,7 +117,7 @@ impl Selection {
 
     pub fn to_text(&self) -> String {
         let mut text = format!("{HEADING}\n");
-        for (name, Keyframe { beat, value, easing, slope }) in self.keyframes() {
+        for (name, Keyframe { beat, value, easing, slope, .. }) in self.keyframes() {
             let slope = slope.map(|slope| format!("\t{slope}")).unwrap_or_default();
             text += &format!("{name}\t{beat}\t{value}\t{}{slope}\n", easing.name());
         }

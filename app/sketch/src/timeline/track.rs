@@ -17,11 +17,13 @@ pub struct Keyframe {
     pub easing: Easing,
     /// The change in value per beat with which a spline passes through, if the user has dragged its handle.
     pub slope: Option<f64>,
+    /// It was written for a cue, and follows when that is moved or changed.
+    pub is_cued: bool,
 }
 
 impl Keyframe {
     pub fn new(beat: f64, value: f64, easing: Easing) -> Self {
-        Self { beat, value, easing, slope: None }
+        Self { beat, value, easing, slope: None, is_cued: false }
     }
 }
 

@@ -28,8 +28,8 @@ impl Buffer {
         Some((self.place(line, start)..self.place(line, end), number))
     }
 
-    /// Rewrites the number, with its sign, that was at `place` when its line was last built. Its value may have changed since, and so may
-    /// those of the line's other numbers. Returns `None` if the line has been edited in any other way.
+    /// Rewrites the number, with its sign, that was at `place` when its line was last built. Its value may have changed
+    /// since, and so may those of the line's other numbers. Returns `None` if the line has been edited in any other way.
     pub(crate) fn set_number(&mut self, place: &Location, value: f64) -> Option<()> {
         /// How many lines it may have moved by.
         const MAX_DRIFT: usize = 30;

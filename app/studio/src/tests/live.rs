@@ -298,8 +298,8 @@ fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
 #[test]
 fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along() {
     let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a'], [4.125, 'b']]";
-    let tracks =
-        "[timeline.tracks]\nred = [[0, 0, 'step'], [4, 1, 'step'], [4.125, 0, 'step'], [4.25, 0.5]]\nblue = [[4, 0]]";
+    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step', 'cue'], [4, 1, 'step', 'cue'], [4.125, 0, 'step', 'cue'], [4.25, 0.5]]\
+                  \nblue = [[4, 0]]";
     let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
     let code = shader("uniform float red, green, blue;", "red, green, blue, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
@@ -326,7 +326,7 @@ fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along
 #[test]
 fn several_cues_are_moved_together_and_get_another_fade_and_preset() {
     let timeline = "[timeline]\nlength = 8\ncues = [[2, 'a'], [6, 'b'], [12, 'a']]";
-    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step'], [2, 1, 'step'], [6, 0, 'step'], [12, 1]]";
+    let tracks = "[timeline.tracks]\nred = [[0, 0, 'step', 'cue'], [2, 1, 'step', 'cue'], [6, 0, 'step', 'cue'], [12, 1, 'cue']]";
     let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
@@ -355,11 +355,13 @@ fn several_cues_are_moved_together_and_get_another_fade_and_preset() {
 #[test]
 fn a_cue_that_moves_away_from_the_fade_before_it_leaves_that_whole() {
     let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a', 4], [8, 'b', 4]]";
-    let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n[timeline.tracks]\nred = [[4, 0], [8, 1], [12, 0]]");
+    let tracks = "[timeline.tracks]\nred = [[4, 0, 'cue'], [8, 1, 'cue'], [12, 0, 'cue']]";
+    let values = format!("{PRESETS}\n[opening.values]\n{timeline}\n{tracks}");
     let code = shader("uniform float red, green;", "red, green, 0, 1");
     let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
     fixture.command(Command::Edit(Edit::ChangeCues(vec![(8.0, Cue::rounded(10.0, "b".into(), 4.0))])));
     assert_eq!(fixture.saved_keys("red"), [(4.0, 0.0), (8.0, 1.0), (10.0, 1.0), (14.0, 0.0)]);
+    let mut fixture = fixture.reopen("a.frag");
     fixture.command(Command::Edit(Edit::ChangeCues(vec![(10.0, Cue::rounded(8.0, "b".into(), 4.0))])));
     assert_eq!(fixture.saved_keys("red"), [(4.0, 0.0), (8.0, 1.0), (12.0, 0.0)]);
 }
@@ -431,6 +433,10 @@ fn a_recording_of_cues_and_moves_plays_back_as_it_was_performed() {
             fixture.studio_mut().session.engine.playback.seek(time);
             fixture.shows(color);
         }
+        // Without the later cues, the move holds to the end.
+        let later = &fixture.studio().session.engine.project.data().timeline.cues.all()[1..];
+        fixture.command(Command::Edit(Edit::RemoveCues(later.iter().map(|cue| cue.beat).collect())));
+        fixture.wait("the move's value", |fixture| fixture.color().is_some_and(|[red, ..]| red == 0.25));
     }
 }
 

@@ -9,6 +9,7 @@ use super::axis::Axis;
 use super::keyframes::is_pressed;
 use super::model::TimelineModel;
 use crate::command::Command;
+use crate::command::timeline::Action;
 use crate::theme;
 
 const HEIGHT: f32 = 16.0;
@@ -19,8 +20,7 @@ const LONGEST_NUDGE: u8 = 64;
 pub(super) struct CueEditor {
     /// The beats of the selected cues.
     pub selected: Vec<f64>,
-    /// How far a drag has taken them. The project changes only when the drag ends, so that they replace no cue that
-    /// they pass.
+    /// How far a drag has taken them. The project changes only when the drag ends.
     dragged_beats: f64,
 }
 
@@ -82,7 +82,7 @@ impl CueEditor {
                 let id = ui.scope_id().with(("cue", index));
                 let response = ui.interact(mark_at(cue.beat).intersect(canvas), id, Sense::CLICK | Sense::DRAG);
                 has_press |= is_pressed(&response) || response.is_pointer_button_down_on();
-                self.handle_pointer(&response, (cue, cues), axis, commands);
+                self.handle_pointer(&response, cue, axis, commands);
             }
             let (fill, beat) = if selected.contains(&cue.beat) {
                 (theme::BRIGHT, cue.beat + dragged_beats)
@@ -98,13 +98,7 @@ impl CueEditor {
         has_press
     }
 
-    fn handle_pointer(
-        &mut self,
-        response: &Response,
-        (cue, cues): (&Cue, &Cues),
-        axis: Axis,
-        commands: &mut Vec<Command>,
-    ) {
+    fn handle_pointer(&mut self, response: &Response, cue: &Cue, axis: Axis, commands: &mut Vec<Command>) {
         let extends = response.ctx.input(|input| input.modifiers.shift || input.modifiers.command);
         match (is_pressed(response), self.selected.contains(&cue.beat)) {
             (true, true) if response.clicked() && extends => self.selected.retain(|&beat| beat != cue.beat),
@@ -113,11 +107,11 @@ impl CueEditor {
             _ => {}
         }
         if let Some(beat) = dragged_beat(response, cue.beat, axis) {
-            let (from, to) = (cue.beat, beat.max(cue.beat - self.first_beat()));
-            self.dragged_beats = to - from;
-            if response.drag_stopped() && to != from {
-                self.dragged_beats = 0.0;
-                commands.push(Command::Edit(self.change(cues, |cue| Cue { beat: to + (cue.beat - from), ..cue })));
+            let first = (beat - (cue.beat - self.first_beat())).max(0.0);
+            if !response.drag_stopped() {
+                self.dragged_beats = first - self.first_beat();
+            } else if beat != cue.beat {
+                commands.push(Command::Timeline(Action::MoveCuesTo(first)));
             }
         }
         response.widget_info(|| {

@@ -371,8 +371,11 @@ pub(crate) fn keyframes_at(beat: f64, control: &Control, controls: &Controls, ti
     let default = if control.is_camera { Easing::Spline } else { Easing::default_for(control) };
     let mut keyframes = Selection::default();
     for (index, &value) in controls.value(control).iter().enumerate() {
-        let easing = timeline.track(control, index).and_then(|track| track.easing_at(beat));
-        keyframes.add(&timeline.name_of(control, index), [Keyframe::new(beat, value, easing.unwrap_or(default))]);
+        let track = timeline.track(control, index);
+        let easing = track.and_then(|track| track.easing_at(beat)).unwrap_or(default);
+        // A cue's keyframe that only gets another value stays the cue's.
+        let is_cued = track.and_then(|track| track.keyframe_at(beat)).is_some_and(|old| old.is_cued);
+        keyframes.add(&timeline.name_of(control, index), [Keyframe { is_cued, ..Keyframe::new(beat, value, easing) }]);
     }
     keyframes
 }
