@@ -21,10 +21,10 @@ impl DisplacedValues {
     pub(super) fn edit_for_new_default(&mut self, [old, new]: [&Control; 2], values: &Values) -> (Edit, EditSource) {
         let reset = Edit::ResetValue(old.name.clone());
         match (values.tweaked(old), self.0.get(&old.name)) {
-            (Some(value), _) if !new.is_default(value) => {
+            (Some(value), _) => {
                 self.0.insert(old.name.clone(), Displaced { default: old.default.clone(), value: value.to_vec() });
-                // The edit may be another editor's, so the window's Undo must be able to bring the value back too.
-                (reset, EditSource::Controller)
+                // The edit may be another editor's, so the window's Undo must be able to bring another value back too.
+                (reset, if new.is_default(value) { EditSource::Text } else { EditSource::Controller })
             }
             (None, Some(displaced)) if displaced.default == new.default => {
                 let restore = Edit::set_control(new, &displaced.value);

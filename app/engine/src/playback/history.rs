@@ -102,8 +102,6 @@ impl History {
             return;
         }
         current.graph = previous;
-        // Other values were built into the code that has just been replaced.
-        self.comparison.take_if(|comparison| matches!(comparison.with, Compared::Values { .. }));
         let is_in_burst = |[came, began]: &[Instant; 2]| now - *came < SHORTEST_KEPT && now - *began < LONGEST_BURST;
         let burst = self.burst.take().filter(is_in_burst);
         if burst.is_some() {
@@ -189,9 +187,9 @@ impl History {
         Some((version, &self.comparison.as_ref()?.graph()?.plan))
     }
 
-    /// `graph` has other values of the constants. It is dropped if that build is no longer being compared.
-    pub fn update_compared_build(&mut self, number: u32, graph: Graph) {
-        if let Some(comparison) = self.comparison.as_mut().filter(|it| it.with == Compared::Build(number)) {
+    /// Gives the other side a newer graph, unless the comparison has ended or become another.
+    pub fn update_compared(&mut self, with: &Compared, graph: Graph) {
+        if let Some(comparison) = self.comparison.as_mut().filter(|comparison| comparison.with == *with) {
             comparison.replace_graph(graph);
         }
     }

@@ -6,6 +6,7 @@ mod queue;
 mod ranking;
 mod state;
 mod tab;
+mod wipe;
 mod worker;
 
 pub(crate) use self::state::{Explore, Options};

@@ -9,13 +9,13 @@ use shadepad_engine::explore::Number;
 use shadepad_engine::render::Region;
 use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::files::Texts;
-use shadepad_sketch::model::ConstantValues;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::values::Values;
 
 use super::images::Images;
 use super::queue::{Kind, Queue};
 use super::ranking::RankedList;
+use super::wipe::Wipe;
 use super::worker::{FitTarget, Job, Report};
 use crate::command::Status;
 use crate::command::explore::Action;
@@ -57,8 +57,7 @@ pub(crate) struct Explore {
     pub(super) fit_progress: Option<(f32, f64)>,
     /// The target of the latest fit, and the code that it was begun for.
     fitted_to: Option<(FitTarget, Texts)>,
-    /// The number of the earlier build in the wipe, and the values that its constants have or are about to get.
-    compared_constants: Option<(u32, ConstantValues)>,
+    wipe: Wipe,
 }
 
 impl Explore {
@@ -112,7 +111,10 @@ impl Explore {
             Action::ChooseReference => unlocked(engine).map(|_| dialogs.choose_reference())?,
             Action::FitImage(path) => self.fit(FitTarget::File(path), engine)?,
             Action::Cancel => self.queue.cancel(|kind| matches!(kind, Kind::Rank | Kind::Vary | Kind::Fit)),
-            Action::Compare(name, values) => self.queue.push(Job::Compare(name, values)),
+            Action::Compare(name, values) => {
+                self.wipe.note_code(engine);
+                self.queue.push(Job::Compare(name, values));
+            }
             Action::ToggleHighlight => self.options.highlight ^= true,
         }
         Ok(needs_tab)
@@ -133,18 +135,6 @@ impl Explore {
         self.fit(target, engine)
     }
 
-    /// Constants are compiled in, so an earlier build gets their current values only if it is built again.
-    fn update_compared_constants(&mut self, engine: &Engine) {
-        let compared = engine.playback.history.compared_build();
-        self.compared_constants.take_if(|(number, _)| compared.is_none_or(|(version, _)| version.number != *number));
-        let Some((version, plan)) = compared else { return };
-        let (_, values) = self.compared_constants.get_or_insert_with(|| (version.number, plan.constant_values.clone()));
-        // A drag would otherwise cancel each build before it ends.
-        if !self.queue.has(Kind::Compare) && engine.controls().update_constants(plan, values) {
-            self.queue.push(Job::Rebuild(version.number, version.texts.clone()));
-        }
-    }
-
     /// Call this in each frame, with the number that the pointer rests on.
     pub(crate) fn hover(&mut self, number: Option<Number>) {
         self.images.hovered = if self.options.highlight { number } else { None };
@@ -159,7 +149,12 @@ impl Explore {
             let result = self.take_report(report, engine, context, notice);
             notice.report(result);
         }
-        self.update_compared_constants(engine);
+        // A drag would otherwise cancel each build before it ends.
+        if !self.queue.has(Kind::Compare)
+            && let Some(job) = self.wipe.next_job(engine)
+        {
+            self.queue.push(job);
+        }
         notice.report(self.queue.advance(engine, context, || self.images.next_job(engine)));
         self.images.end_frame();
         has_news
@@ -191,15 +186,19 @@ impl Explore {
             Report::Variation(index, values, image) => self.images.set_variation(context, index, values, &image),
             Report::FitProgress(fraction, error) => self.fit_progress = Some((fraction, error)),
             Report::Fitted(fitted, free) => {
+                let before = engine.project.data().values.clone();
                 take_values(engine, &fitted.values, &free)?;
-                notice.info(format!("Fitted, with an error of {:.1}%", 100.0 * fitted.error));
+                let is_same =
+                    engine.sketch.plan.as_ref().is_some_and(|plan| before.matches(plan, &engine.project.data().values));
+                let outcome = if is_same { "No better values were found" } else { "Fitted" };
+                notice.info(format!("{outcome}, with an error of {:.1}%", 100.0 * fitted.error));
             }
             Report::Graph(with, graph) => {
                 engine.playback.history.compare_with(with, *graph);
                 engine.playback.request_redraw();
             }
-            Report::Rebuilt(number, graph) => {
-                engine.playback.history.update_compared_build(number, *graph);
+            Report::Rebuilt(with, graph) => {
+                engine.playback.history.update_compared(&with, *graph);
                 engine.playback.request_redraw();
             }
             Report::Mask(number, mask) => self.images.set_highlight(context, number, &mask),

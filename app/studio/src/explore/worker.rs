@@ -31,8 +31,8 @@ pub(super) enum Job {
         free: Vec<String>,
     },
     Compare(String, Values),
-    /// Builds the version with this number again, with the current values of its constants.
-    Rebuild(u32, Texts),
+    /// Builds the other side of the wipe again, from these texts.
+    Rebuild(Compared, Texts),
     Mask(Number),
     /// Draws the latest variations again, at the snapshot's time.
     RedrawVariations,
@@ -55,7 +55,7 @@ pub(super) enum Report {
     /// With the names of the controls that were free.
     Fitted(Fitted, Vec<String>),
     Graph(Compared, Box<Graph>),
-    Rebuilt(u32, Box<Graph>),
+    Rebuilt(Compared, Box<Graph>),
     Mask(Number, Mask),
     PresetImage(String, Pixels),
     /// The last report of every job.
@@ -164,8 +164,12 @@ impl State {
                 let graph = Box::new(open(snapshot)?.graph_with(&values)?);
                 report(Report::Graph(Compared::Values { name, values }, graph));
             }
-            Job::Rebuild(number, texts) => {
-                report(Report::Rebuilt(number, Box::new(earlier_builds.build(snapshot, &texts)?)));
+            Job::Rebuild(with, texts) => {
+                let graph = match &with {
+                    Compared::Build(_) => earlier_builds.build(snapshot, &texts)?,
+                    Compared::Values { values, .. } => open(snapshot)?.graph_with(values)?,
+                };
+                report(Report::Rebuilt(with, Box::new(graph)));
             }
             Job::Mask(number) => {
                 let mask = explore::affected_pixels(open(snapshot)?, &number)?;

@@ -107,8 +107,12 @@ fn a_constant_gets_its_value_back_with_its_text() {
     fixture.type_number("RED", 0, "0.5");
     fixture.shows([1.0, 0.0, 0.5, 1.0]);
     let original = fixture.read("a.frag");
-    for (number, red) in [("0.125", 0.25), ("0.375", 0.75), ("0.25", 1.0)] {
-        fixture.edit_on_disk(&original.replace("0.25", number));
+    // The second time, the text is first given the control's own value.
+    for (number, red) in [("0.125", 0.25), ("0.375", 0.75), ("0.25", 1.0), ("0.5", 1.0), ("0.25", 1.0)] {
+        let text = original.replace("0.25", number);
+        fixture.edit_on_disk(&text);
+        fixture.wait("the build", |it| it.studio().session.engine.sketch.texts.values().any(|built| **built == text));
+        assert_eq!(fixture.value("RED"), [f64::from(red) / 2.0]);
         fixture.shows([red, 0.0, 0.5, 1.0]);
     }
 }

@@ -24,7 +24,7 @@ impl Fixture {
         Explorer::open(Snapshot::of(&self.studio().session.engine).unwrap(), None).unwrap()
     }
 
-    fn value(&self, name: &str) -> Vec<f64> {
+    pub(super) fn value(&self, name: &str) -> Vec<f64> {
         let engine = &self.studio().session.engine;
         engine.controls().value(&engine.sketch.plan.as_ref().unwrap().controls[name]).into()
     }
@@ -271,6 +271,8 @@ fn a_pasted_path_is_fitted_while_the_pointer_is_on_the_tab() {
     fixture.hover_at(pos2(750.0, 300.0));
     fixture.send(egui::Event::Paste(fixture.path("goal.png").display().to_string()));
     fixture.shows([0.8, 0.0, 0.0, 1.0]);
+    fixture.command(Command::Explore(Action::FitColor([0.8, 0.5, 0.0])));
+    fixture.says("No better values were found, with an error of 28.9%");
 }
 
 #[test]

@@ -150,6 +150,19 @@ fn an_earlier_build_in_a_wipe_has_the_current_values_of_its_constants_and_switch
 }
 
 #[test]
+fn a_wipe_with_a_preset_stays_open_and_gets_new_code() {
+    let code = |blue: &str| shader("#define RED 0.2", &format!("RED, 0, {blue}, 1"));
+    let mut fixture =
+        Fixture::open(&[("a.frag", &code("0")), (super::VALUES, "format = 1\npresets.a.values.RED = 0.8")]);
+    fixture.pause();
+    fixture.click("Compare with a");
+    fixture.sees(SPOT, [204, 0, 0]);
+    fixture.edit_on_disk(&code("1"));
+    fixture.sees(SPOT, [204, 0, 255]);
+    fixture.sees(pos2(500.0, SPOT.y), [51, 0, 255]);
+}
+
+#[test]
 fn a_replaced_build_gets_its_thumbnail_even_while_paused() {
     let mut fixture = Fixture::open_image("", "1, 0, 0, 1");
     fixture.shows(super::RED);
