@@ -35,61 +35,82 @@ struct CueKeyframes {
     end: Keyframe,
 }
 
+/// How a track followed a cue before the edit.
+#[derive(Clone, Copy)]
+struct FormerCue {
+    change: Change,
+    /// It has none if it changes nothing, or if the user has removed them.
+    keyframes: Option<CueKeyframes>,
+    /// The value that the keyframes before it left.
+    held: f64,
+    /// The track had the cue's value where its change ends.
+    is_reached: bool,
+}
+
+impl FormerCue {
+    /// The value from which the cue is to start, now that it makes `change`. `None` if it goes on from the keyframes
+    /// before it.
+    fn start_value(&self, change: &Change) -> Option<f64> {
+        match self.keyframes?.start?.value {
+            value if is_same(value, self.held) => None,
+            // It starts from the look before it, whichever that is now.
+            value if is_same(value, self.change.from) => Some(change.from),
+            value => Some(value),
+        }
+    }
+
+    /// Whether the user's keyframes have taken the cue's place. One that changed nothing comes back with another value.
+    fn is_replaced(&self, change: &Change) -> bool {
+        self.keyframes.is_none() && !self.is_reached && (!self.change.is_flat() || self.change.to == change.to)
+    }
+}
+
 /// A track, divided into the keyframes of the cues and the user's own.
 struct TrackParts {
     own: Track,
     /// The value before the first cue, if the cues give the track its beginning.
     opening: Option<Keyframe>,
-    /// A cue has no keyframes if it changes nothing, or if the user has removed them.
-    cues: Vec<(Change, Option<CueKeyframes>)>,
+    cues: Vec<FormerCue>,
     /// The easing of the track's last keyframe, if that is a cue's. Keyframes that are added later take it.
     last_easing: Option<Easing>,
 }
 
 impl TrackParts {
     fn of(track: Track, changes: Vec<Change>) -> Self {
-        let (mut own, mut cues, mut last_easing) = (track.clone(), Vec::new(), None);
-        let mut next_start = None;
-        for change in changes.into_iter().rev() {
-            let mut found = CueKeyframes::find(&track, &change);
-            if let Some(CueKeyframes { start, end }) = &mut found {
-                // A keyframe that ends one fade and starts the next has the easing of the second.
-                if std::mem::replace(&mut next_start, *start) == Some(*end) {
-                    end.easing = Easing::Step;
-                } else if track.keyframes().last() == Some(end) {
-                    last_easing = Some(std::mem::replace(&mut end.easing, Easing::Step));
-                }
-                for keyframe in start.iter().chain([&*end]) {
-                    own.remove(keyframe.beat);
-                }
+        let mut found = Vec::from_iter(changes.iter().map(|change| CueKeyframes::find(&track, change)));
+        let (mut own, mut last_easing, mut next_start) = (track.clone(), None, None);
+        for CueKeyframes { start, end } in found.iter_mut().rev().flatten() {
+            // A keyframe that ends one fade and starts the next has the easing of the second.
+            if std::mem::replace(&mut next_start, *start) == Some(*end) {
+                end.easing = Easing::Step;
+            } else if track.keyframes().last() == Some(end) {
+                last_easing = Some(std::mem::replace(&mut end.easing, Easing::Step));
             }
-            cues.push((change, found));
+            for keyframe in start.iter().chain([&*end]) {
+                own.remove(keyframe.beat);
+            }
         }
-        cues.reverse();
         // Where a cue at beat 0 has taken the opening's place, the opening is written anew.
         let first = track.keyframe_at(0.0).filter(|first| first.is_cued);
-        let anew = || Some(cued(0.0, cues.first()?.0.from, Easing::Step));
+        let anew = || Some(cued(0.0, changes.first()?.from, Easing::Step));
         let opening = first.and_then(|_| own.remove(0.0).or_else(anew));
-        Self { own, opening, cues, last_easing }
+
+        let mut so_far = Track::from_iter(own.keyframes().iter().copied().chain(opening));
+        let cues = changes.into_iter().zip(found).map(|(change, keyframes)| {
+            let held = held_before(&so_far, &change);
+            if let Some(keyframes) = keyframes {
+                so_far.set(keyframes.end);
+            }
+            let is_reached = track.value(change.end).is_some_and(|value| is_same(value, change.to));
+            FormerCue { change, keyframes, held, is_reached }
+        });
+        Self { cues: cues.collect(), own, opening, last_easing }
     }
 
-    /// The index of what `change` was before the edit. A new cue has none.
-    fn former(&self, change: &Change, moves: &[[f64; 2]]) -> Option<usize> {
+    /// What `change` was before the edit. `None` for a new cue.
+    fn former(&self, change: &Change, moves: &[[f64; 2]]) -> Option<&FormerCue> {
         let beat = moves.iter().find(|[_, to]| *to == change.cue).map_or(change.cue, |[from, _]| *from);
-        self.cues.iter().position(|(former, _)| former.cue == beat)
-    }
-
-    /// The value from which the cue with this index is to start, now that it makes `change`. `None` if it goes on from
-    /// the keyframe of the cue before it.
-    fn start_value(&self, index: usize, change: &Change) -> Option<f64> {
-        let (former, keyframes) = self.cues[index];
-        let before = self.cues[..index].iter().rev().find_map(|(_, keyframes)| Some(keyframes.as_ref()?.end.value));
-        match keyframes?.start?.value {
-            value if is_same(value, before.unwrap_or(former.from)) => None,
-            // It starts from the look before it, whichever that is now.
-            value if is_same(value, former.from) => Some(change.from),
-            value => Some(value),
-        }
+        self.cues.iter().find(|former| former.change.cue == beat)
     }
 
     fn rewrite(mut self, changes: &[Change], moves: &[[f64; 2]]) -> Track {
@@ -104,26 +125,19 @@ impl TrackParts {
         if let Some(opening) = self.opening.filter(|_| !changes.is_empty()) {
             track.set(opening);
         }
-        let mut last: Option<Keyframe> = None;
+        let mut last = None;
         for (change, recorded) in changes.iter().zip(recorded) {
-            let index = self.former(change, moves);
-            let former = index.and_then(|index| Some((self.cues[index].0, self.cues[index].1?)));
-            if former.is_none() && recorded.is_none() {
-                if change.is_flat() {
-                    continue;
-                } else if index.is_some_and(|index| !self.cues[index].0.is_flat()) {
-                    // The user has removed this cue's keyframes.
-                    last = None;
-                    continue;
-                }
+            let former = self.former(change, moves);
+            // A recording ends by repeating its last cue, which only marks the length and must not take back a move.
+            let marks_end = change.is_flat() && !change.fades && Some(change) == changes.last();
+            if recorded.is_none() && former.map_or(marks_end, |former| former.is_replaced(change)) {
+                continue;
             }
-            let own_start = match index {
-                Some(index) => self.start_value(index, change),
-                None => value_left_by_user(&track, change.start),
-            };
-            let from = recorded.or(own_start).or(last.map(|last| last.value)).unwrap_or(change.from);
+            let held = held_before(&track, change);
+            let from = recorded.or(former.and_then(|former| former.start_value(change))).unwrap_or(held);
+            let former = former.and_then(|former| Some((former.change, former.keyframes?)));
             let to = former.filter(|(former, _)| former.to == change.to).map_or(change.to, |(_, it)| it.end.value);
-            if !(change.is_flat() && is_same(from, to)) {
+            if !is_same(from, to) || !is_same(held, to) {
                 last = Some(self.write(&mut track, &Change { from, to, ..*change }, former));
             }
         }
@@ -160,8 +174,8 @@ impl CueKeyframes {
         let at = |beat| track.keyframe_at(beat).copied().filter(|keyframe| keyframe.is_cued);
         let [start, end] = places(change).map(|[beat, aside]| at(beat).or_else(|| at(aside)));
         let (start, end) = (start.filter(|start| end.is_some_and(|end| start.beat < end.beat)), end?);
-        // A cue that changes nothing may lie on the keyframes of its neighbours.
-        let has_own = !change.is_flat() || start.is_some_and(|start| !is_same(start.value, end.value));
+        // A fade that changes nothing may lie between the keyframes of its neighbours.
+        let has_own = !change.is_flat() || !change.fades || start.is_some_and(|start| start.easing != Easing::Step);
         has_own.then_some(Self { start, end })
     }
 }
@@ -176,9 +190,12 @@ fn places(change: &Change) -> [[f64; 2]; 2] {
     [[change.start, change.start + aside], [change.end, change.end - aside]].map(|beats| beats.map(|it| it.max(0.0)))
 }
 
-/// The track's value at `beat`, if the last keyframe up to there is one of the user's own.
-fn value_left_by_user(track: &Track, beat: f64) -> Option<f64> {
-    track.within([f64::MIN, beat]).last().filter(|last| !last.is_cued).and_then(|_| track.value(beat))
+/// The value that a change finds, in a `track` that has no keyframes for it or for later cues.
+fn held_before(track: &Track, change: &Change) -> f64 {
+    match track.within([f64::MIN, change.start]).last() {
+        Some(last) if last.is_cued => last.value,
+        last => last.and(track.value(change.start)).unwrap_or(change.from),
+    }
 }
 
 /// The values file may round a number to what a shader can hold.
@@ -280,6 +297,7 @@ mod tests {
             piece.set("a", Keyframe::new(13.0, 0.99, Easing::Step));
             piece.set("a", cued(4.0 + fade, 0.7, Easing::Step));
             if fade > 0.0 {
+                piece.set("a", cued(16.0, 0.99, Easing::Linear));
                 piece.set("a", cued(8.0, 0.7, Easing::Smooth));
             }
             let before = piece.data.timeline.tracks.clone();
@@ -325,6 +343,30 @@ mod tests {
             piece.apply(Edit::AddCue(cue(12.0, "clover", fade)));
             assert_eq!([10.0, 11.5, 14.0].map(|beat| piece.value("a", beat)), [0.5, 0.5, 0.25]);
         }
+    }
+
+    #[test]
+    fn a_recorded_move_holds_until_whichever_cue_comes_next() {
+        let recorded = || {
+            let mut piece = Piece::new([cue(4.0, "blue", 1.0), cue(8.0, "clover", 1.0)]);
+            piece.set("a", Keyframe::new(12.0, 0.5, Easing::Linear));
+            for (beat, preset) in [(16.0, "amber"), (20.0, "amber"), (24.0, "clover")] {
+                piece.apply(Edit::AddCue(cue(beat, preset, 1.0)));
+            }
+            piece
+        };
+        let values = |piece: &Piece| [14.0, 15.0, 19.0, 22.0, 23.0, 26.0].map(|beat| piece.value("a", beat));
+        assert_eq!(values(&recorded()), [0.5, 0.5, 0.0, 0.0, 0.0, 0.25]);
+        for ([from, to], expected) in
+            [([16.0, 22.0], [0.5, 0.5, 0.5, 0.0, 0.0, 0.25]), ([8.0, 14.0], [0.5, 0.25, 0.0, 0.0, 0.0, 0.25])]
+        {
+            let mut piece = recorded();
+            piece.move_cue(from, to);
+            assert_eq!(values(&piece), expected, "from {from} to {to}");
+        }
+        let mut piece = recorded();
+        piece.apply(Edit::RemoveCues(vec![16.0, 20.0]));
+        assert_eq!(values(&piece), [0.5, 0.5, 0.5, 0.5, 0.5, 0.25]);
     }
 
     #[test]

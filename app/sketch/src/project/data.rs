@@ -325,6 +325,17 @@ impl ProjectData {
         self.edit_cues(plan, &[], |data| data.timeline.cues.insert(cue));
     }
 
+    pub(super) fn paste_cues(&mut self, cues: Vec<Cue>, plan: &Plan) -> Result<()> {
+        for cue in &cues {
+            self.preset(&cue.preset)?;
+            self.timeline.cues.check_is_free(cue.beat)?;
+        }
+        for cue in cues {
+            self.add_cue(cue, plan);
+        }
+        Ok(())
+    }
+
     pub(super) fn change_cues(&mut self, changes: Vec<(f64, Cue)>, plan: &Plan) {
         let moves = Vec::from_iter(changes.iter().map(|(beat, cue)| [*beat, cue.beat]));
         self.edit_cues(plan, &moves, |Self { timeline, .. }| {

@@ -62,7 +62,10 @@ pub enum Edit {
     },
     /// Binds a MIDI key or button to a preset, or unbinds it.
     BindPreset(String, Option<Knob>),
+    /// Adds a cue that has just been given, in the place of any at its beat.
     AddCue(Cue),
+    /// Adds copies of cues. It fails if one has no preset, or would replace another.
+    PasteCues(Vec<Cue>),
     /// Puts other cues in the place of those at these beats. One that moves replaces any at its new beat.
     ChangeCues(Vec<(f64, Cue)>),
     /// Removes the cues at these beats.
@@ -178,6 +181,7 @@ impl Edit {
                 _ = data.presets.insert(name.clone(), Preset { knob, ..data.preset(&name)?.clone() })
             }
             Self::AddCue(cue) => data.add_cue(cue, plan()?),
+            Self::PasteCues(cues) => data.paste_cues(cues, plan()?)?,
             Self::ChangeCues(changes) => data.change_cues(changes, plan()?),
             Self::RemoveCues(beats) => data.remove_cues(&beats, plan()?),
             Self::Modulate(name, modulator) => data.modulate(&name, modulator),

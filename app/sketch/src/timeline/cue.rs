@@ -1,9 +1,13 @@
 //! The presets that were triggered during a recording.
 
 use super::track::BEAT_EPSILON;
+use crate::error::{Error, Result};
 
 /// Where a jump becomes keyframes, one of them holds the former value so many beats before the cue.
 pub(crate) const JUMP_BEATS: f64 = 0.001;
+
+/// The first line of cues on the clipboard.
+const HEADING: &str = "shadepad cues";
 
 /// A change to a preset, which holds until the next cue.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +56,13 @@ impl Cues {
         self.up_to(beat).last().filter(|cue| beat - cue.beat <= BEAT_EPSILON)
     }
 
+    pub fn check_is_free(&self, beat: f64) -> Result<()> {
+        match self.at(beat) {
+            Some(Cue { preset, beat, .. }) => Err(Error::new(format!("the cue `{preset}` is already at beat {beat}"))),
+            None => Ok(()),
+        }
+    }
+
     /// The cues at or before `beat`.
     pub(crate) fn up_to(&self, beat: f64) -> &[Cue] {
         &self.0[..self.0.partition_point(|cue| cue.beat <= beat + BEAT_EPSILON)]
@@ -65,6 +76,20 @@ impl Cues {
 
     pub(crate) fn remove(&mut self, beat: f64) {
         self.0.retain(|cue| (cue.beat - beat).abs() > BEAT_EPSILON);
+    }
+
+    pub fn to_text(&self) -> String {
+        let lines = self.0.iter().map(|Cue { beat, preset, fade }| format!("{beat}\t{fade}\t{preset}\n"));
+        format!("{HEADING}\n{}", String::from_iter(lines))
+    }
+
+    pub fn from_text(text: &str) -> Option<Self> {
+        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let cues = text.strip_prefix(HEADING)?.lines().filter(|line| !line.is_empty()).map(|line| {
+            let [beat, fade, preset] = Vec::from_iter(line.splitn(3, '\t'))[..] else { return None };
+            Some(Cue { beat: number(beat)?, preset: preset.into(), fade: number(fade)?.max(0.0) })
+        });
+        cues.collect()
     }
 
     pub(crate) fn rename_preset(&mut self, from: &str, to: &str) {

@@ -1,6 +1,6 @@
 //! The timeline's commands.
 
-use shadepad_sketch::timeline::{Easing, Selection};
+use shadepad_sketch::timeline::{Cues, Easing, Selection};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -41,8 +41,10 @@ pub(crate) enum Action {
     SelectAll,
     Copy,
     Cut,
-    /// Pastes keyframes from the system's clipboard, or with `None` those that were last copied in the panel.
+    /// Pastes keyframes from the system's clipboard, or with `None` whatever was last copied in the panel.
     Paste(Option<Selection>),
+    /// Pastes cues from the system's clipboard.
+    PasteCues(Cues),
     Delete,
     /// Moves the selection, or else the playhead, by this many rows.
     Nudge(f64),

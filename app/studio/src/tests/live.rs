@@ -350,6 +350,18 @@ fn several_cues_are_moved_together_and_get_another_fade_and_preset() {
     fixture.get_all_by_label("b").last().unwrap().click();
     fixture.shows(GREEN);
     assert_eq!(cues(&fixture), ["3.875 b 2", "7.875 b 2", "11.875 b 0"]);
+
+    let copied = fixture.studio().session.engine.project.data().timeline.cues.to_text();
+    fixture.command(Command::Timeline(timeline::Action::Cut));
+    fixture.set_number("Time", 0.5);
+    fixture.command(Command::Timeline(timeline::Action::Paste(None)));
+    fixture.set_number("Time", 1.0);
+    fixture.send(egui::Event::Paste(copied.replace('\n', "\r\n")));
+    assert_eq!(cues(&fixture), ["1 b 2", "2 b 2", "5 b 2", "6 b 2", "9 b 0", "10 b 0"]);
+    fixture.send(egui::Event::Paste(copied));
+    fixture.says("the cue `b` is already at beat 2");
+    fixture.press(CTRL, Key::Z);
+    assert_eq!(cues(&fixture), ["1 b 2", "5 b 2", "9 b 0"]);
 }
 
 #[test]

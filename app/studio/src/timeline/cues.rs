@@ -1,7 +1,7 @@
 //! The marks of recorded cues, along the bottom of the rows.
 
 use egui::{Color32, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, TextStyle, Ui, WidgetInfo, pos2, vec2};
-use shadepad_sketch::error::{Error, Result};
+use shadepad_sketch::error::Result;
 use shadepad_sketch::project::Edit;
 use shadepad_sketch::timeline::{Cue, Cues};
 
@@ -20,6 +20,8 @@ const LONGEST_NUDGE: u8 = 64;
 pub(super) struct CueEditor {
     /// The beats of the selected cues.
     pub selected: Vec<f64>,
+    /// Empty unless cues were copied more recently than keyframes.
+    pub clipboard: Cues,
     /// How far a drag has taken them. The project changes only when the drag ends.
     dragged_beats: f64,
 }
@@ -41,10 +43,8 @@ impl CueEditor {
     pub(super) fn move_to(&mut self, beat: f64, cues: &Cues) -> Result<Edit> {
         let first = self.first_beat();
         let moved = |from: f64| beat.max(0.0) + (from - first);
-        let mut covered = self.selected.iter().filter_map(|&from| cues.at(moved(from)));
-        if let Some(other) = covered.find(|other| !self.selected.contains(&other.beat)) {
-            return Err(Error::new(format!("the cue `{}` is already at beat {}", other.preset, other.beat)));
-        }
+        let others = Cues::from_iter(cues.all().iter().filter(|cue| !self.selected.contains(&cue.beat)).cloned());
+        self.selected.iter().try_for_each(|&from| others.check_is_free(moved(from)))?;
         Ok(self.change(cues, |cue| Cue { beat: moved(cue.beat), ..cue }))
     }
 
@@ -52,6 +52,15 @@ impl CueEditor {
     pub(super) fn nudge(&mut self, beats: f64, cues: &Cues) -> Option<Edit> {
         let first = self.first_beat();
         (1..=LONGEST_NUDGE).find_map(|steps| self.move_to(first + f64::from(steps) * beats, cues).ok())
+    }
+
+    /// Selects copies of `cues`, with the first at `beat`, and returns the edit that adds them.
+    pub(super) fn paste(&mut self, cues: &Cues, beat: f64) -> Edit {
+        let first = cues.all().first().map_or(0.0, |cue| cue.beat);
+        let copies =
+            Vec::from_iter(cues.all().iter().map(|cue| Cue { beat: beat + (cue.beat - first), ..cue.clone() }));
+        self.selected = copies.iter().map(|cue| cue.beat).collect();
+        Edit::PasteCues(copies)
     }
 
     pub(super) fn delete_selected(&mut self) -> Option<Edit> {

@@ -27,7 +27,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Easing, Keyframe, Selection, Take, Timeline, Tracks, orbit};
+use shadepad_sketch::timeline::{Cues, Easing, Keyframe, Selection, Take, Timeline, Tracks, orbit};
 
 use self::axis::View;
 use self::cues::CueEditor;
@@ -206,12 +206,15 @@ impl TimelinePanel {
             Action::RemoveCues => Status::ready_if(engine.project.data().timeline.has_cues()),
             Action::SelectAll if engine.project.data().timeline.has_cues() => Status::Ready,
             Action::Skip { .. } | Action::SelectAll => Status::ready_if(!engine.controls().timeline.tracks.is_empty()),
-            Action::Copy | Action::Cut | Action::Ease(_) => Status::ready_if(has_selection),
+            Action::Copy | Action::Cut => Status::ready_if(has_selection || !self.cues.selected.is_empty()),
+            Action::Ease(_) => Status::ready_if(has_selection),
             Action::Delete => {
                 let has_other = self.spans.selected.is_some() || self.take.selected.is_some();
                 Status::ready_if(has_selection || has_other || !self.cues.selected.is_empty())
             }
-            Action::Paste(None) => Status::ready_if(!self.keyframes.clipboard.is_empty()),
+            Action::Paste(None) => {
+                Status::ready_if(!self.keyframes.clipboard.is_empty() || !self.cues.clipboard.all().is_empty())
+            }
             _ => Status::Ready,
         }
     }
@@ -252,13 +255,15 @@ impl TimelinePanel {
             Action::Release(name) => engine.release_override(name.as_deref()),
             Action::MoveCuesTo(beat) => engine.apply(self.cues.move_to(beat, &model.timeline.cues)?)?,
             Action::SelectAll => self.select_all(model.timeline),
-            Action::Copy | Action::Cut if editor.selection.is_empty() => {}
-            Action::Copy | Action::Cut => {
-                editor.clipboard = editor.selection.clone();
-                context.copy_text(editor.clipboard.to_text());
-                if action == Action::Cut {
-                    engine.apply(editor.replace_selection(Selection::default()))?;
-                }
+            Action::Copy => self.copy(model.timeline, context),
+            Action::Cut => {
+                self.copy(model.timeline, context);
+                let keyframes = || self.keyframes.replace_selection(Selection::default());
+                engine.apply(self.cues.delete_selected().unwrap_or_else(keyframes))?;
+            }
+            Action::PasteCues(cues) => self.paste_cues(&cues, engine)?,
+            Action::Paste(None) if !self.cues.clipboard.all().is_empty() => {
+                self.paste_cues(&self.cues.clipboard.clone(), engine)?
             }
             Action::Paste(pasted) => {
                 let mut pasted = pasted.unwrap_or_else(|| editor.clipboard.clone());
@@ -282,6 +287,22 @@ impl TimelinePanel {
             }
         }
         Ok(())
+    }
+
+    fn copy(&mut self, timeline: &Timeline, context: &Context) {
+        let Self { keyframes, cues, .. } = self;
+        if !keyframes.selection.is_empty() {
+            (keyframes.clipboard, cues.clipboard) = (keyframes.selection.clone(), Cues::default());
+            context.copy_text(keyframes.clipboard.to_text());
+        } else if !cues.selected.is_empty() {
+            cues.clipboard = cues.selection(&timeline.cues).into_iter().cloned().collect();
+            context.copy_text(cues.clipboard.to_text());
+        }
+    }
+
+    fn paste_cues(&mut self, cues: &Cues, engine: &mut Engine) -> Result<()> {
+        (self.keyframes.selection, self.spans.selected, self.take.selected) = Default::default();
+        engine.apply(self.cues.paste(cues, self.cursor(&engine.playback)))
     }
 
     /// Selects all cues if one is selected or there are no keyframes, and otherwise all keyframes.

@@ -1,7 +1,7 @@
 //! The key presses and clipboard events that the timeline panel takes out of the input.
 
 use egui::{Context, Event, Key};
-use shadepad_sketch::timeline::Selection;
+use shadepad_sketch::timeline::{Cues, Selection};
 
 use crate::command::timeline::Action;
 
@@ -21,10 +21,13 @@ pub(super) fn take_keys(context: &Context) -> Vec<Action> {
     })
 }
 
-/// Pasted keyframes are the panel's wherever the pointer is.
+/// Pasted keyframes and cues are the panel's wherever the pointer is.
 pub(super) fn take_paste(context: &Context) -> Vec<Action> {
     take_events(context, |event| match event {
-        Event::Paste(text) => Selection::from_text(text).map(|keyframes| Action::Paste(Some(keyframes))),
+        Event::Paste(text) => {
+            let keyframes = Selection::from_text(text).map(|keyframes| Action::Paste(Some(keyframes)));
+            keyframes.or_else(|| Cues::from_text(text).map(Action::PasteCues))
+        }
         _ => None,
     })
 }
