@@ -33,6 +33,8 @@ struct CueKeyframes {
     /// A jump needs none if the keyframe before it holds its value.
     start: Option<Keyframe>,
     end: Keyframe,
+    /// The user has turned a jump into a ramp from the keyframe before it.
+    is_ramp: bool,
 }
 
 /// How a track followed a cue before the edit.
@@ -79,7 +81,7 @@ impl TrackParts {
     fn of(track: Track, changes: Vec<Change>) -> Self {
         let mut found = Vec::from_iter(changes.iter().map(|change| CueKeyframes::find(&track, change)));
         let (mut own, mut last_easing, mut next_start) = (track.clone(), None, None);
-        for CueKeyframes { start, end } in found.iter_mut().rev().flatten() {
+        for CueKeyframes { start, end, .. } in found.iter_mut().rev().flatten() {
             // A keyframe that ends one fade and starts the next has the easing of the second.
             if std::mem::replace(&mut next_start, *start) == Some(*end) {
                 end.easing = Easing::Step;
@@ -155,8 +157,8 @@ impl TrackParts {
         let holds = before.is_some_and(|before| before.easing == Easing::Step);
         let hold = cued(start, change.from, Easing::Step);
         let first = match former.filter(|(former, _)| former.fades == change.fades) {
-            Some((former, CueKeyframes { start: first, .. })) if change.fades || former.end == change.end => first,
-            Some((_, CueKeyframes { start: first, .. })) => first.or((!holds).then_some(hold)),
+            Some((former, kept)) if change.fades || (kept.is_ramp && former.end == change.end) => kept.start,
+            Some((_, kept)) => kept.start.or((!holds).then_some(hold)),
             None if change.fades => Some(Keyframe { easing: Easing::Linear, ..hold }),
             None => (!holds || before.is_some_and(|before| !is_same(before.value, change.from))).then_some(hold),
         };
@@ -176,7 +178,8 @@ impl CueKeyframes {
         let (start, end) = (start.filter(|start| end.is_some_and(|end| start.beat < end.beat)), end?);
         // A fade that changes nothing may lie between the keyframes of its neighbours.
         let has_own = !change.is_flat() || !change.fades || start.is_some_and(|start| start.easing != Easing::Step);
-        has_own.then_some(Self { start, end })
+        let is_ramp = track.easing_at(end.beat - JUMP_BEATS / 2.0).is_some_and(|easing| easing != Easing::Step);
+        has_own.then_some(Self { start, end, is_ramp })
     }
 }
 
@@ -367,6 +370,14 @@ mod tests {
         let mut piece = recorded();
         piece.apply(Edit::RemoveCues(vec![16.0, 20.0]));
         assert_eq!(values(&piece), [0.5, 0.5, 0.5, 0.5, 0.5, 0.25]);
+    }
+
+    #[test]
+    fn a_jump_stays_one_when_the_cue_before_it_is_deleted() {
+        let mut piece = Piece::new([cue(12.0, "blue", 1.0), cue(16.0, "clover", 0.0)]);
+        piece.set("a", Keyframe::new(10.0, 0.5, Easing::Linear));
+        piece.apply(Edit::RemoveCues(vec![12.0]));
+        assert_eq!([14.0, 16.0].map(|beat| piece.value("a", beat)), [0.5, 0.25]);
     }
 
     #[test]

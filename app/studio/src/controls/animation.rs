@@ -2,7 +2,6 @@
 
 use egui::{Color32, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
 use shadepad_engine::Engine;
-use shadepad_sketch::controls::Controls;
 use shadepad_sketch::midi::{Kind, Knob, Mode};
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
@@ -40,14 +39,16 @@ pub(super) enum ValueSource {
 
 impl ValueSource {
     /// `cursor` is the beat at which a keyframe would be added.
-    pub(super) fn of(control: &Control, controls: &Controls, cursor: f64) -> Self {
+    pub(super) fn of(control: &Control, engine: &Engine, cursor: f64) -> Self {
+        // The curves that cues give a control have no keyframes that could be removed.
+        let (controls, is_keyed) = (engine.controls(), engine.project.data().timeline.has_keyframes(control));
         let count = if controls.timeline.may_animate(control) { control.default.len() } else { 0 };
         let tracks = Vec::from_iter((0..count).filter_map(|index| controls.timeline.track(control, index)));
         if tracks.is_empty() {
             if controls.values.tweaked(control).is_some() { Self::Tweaked } else { Self::Default }
         } else if controls.overridden.contains(&control.name) {
             Self::Overridden
-        } else if tracks.iter().all(|track| track.keyframe_at(cursor).is_some()) {
+        } else if is_keyed && tracks.iter().all(|track| track.keyframe_at(cursor).is_some()) {
             Self::AtKeyframe
         } else {
             Self::Animated

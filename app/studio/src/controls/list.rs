@@ -124,7 +124,7 @@ impl<'a> ControlList<'a> {
         if let Some(palette) = self.engine.sketch.plan.as_ref().and_then(|plan| plan.cosine_palette(control)) {
             ui.push_id((&control.name, "palette"), |ui| gradient::cosine(ui, &palette, controls, self.commands));
         }
-        let source = ValueSource::of(control, controls, self.cursor);
+        let source = ValueSource::of(control, self.engine, self.cursor);
         let beat = controls.timeline.tempo.beat(self.engine.playback.player.input.clock.time);
         let is_modulated = controls.timeline.is_modulated_at(control, beat);
         let modulated = if is_modulated { self.engine.playback.player.modulated.tweaked(control) } else { None };

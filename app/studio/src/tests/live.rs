@@ -296,6 +296,23 @@ fn a_first_keyframe_keeps_what_cues_did_to_its_control() {
 }
 
 #[test]
+fn a_keyframe_with_the_value_that_is_shown_leaves_the_cuts_of_cues_as_they_are() {
+    let values = format!("{PRESETS}\n[opening.values]\n[timeline]\nlength = 8\ncues = [[4, 'a'], [8, 'b']]");
+    let code = shader("uniform float red, green;", "red, green, 0, 1");
+    let mut fixture = Fixture::at_start(&[("a.frag", &code), (VALUES, &values)]);
+    // The second is on a cue, which is not yet a keyframe of that control.
+    for (time, name) in [(0.0, "red"), (4.0, "green")] {
+        fixture.set_number("Time", time);
+        fixture.click(&format!("Add a keyframe to {name}"));
+    }
+    assert_eq!(fixture.saved_keys("green"), [(0.0, 0.0), (8.0, 1.0)]);
+    for (time, color) in [(1.0, [0.0, 0.0, 0.0, 1.0]), (3.0, RED)] {
+        fixture.set_number("Time", time);
+        fixture.shows(color);
+    }
+}
+
+#[test]
 fn a_selected_cue_is_moved_and_deleted_by_keys_and_takes_its_own_keyframes_along() {
     let timeline = "[timeline]\nlength = 8\ncues = [[4, 'a'], [4.125, 'b']]";
     let tracks = "[timeline.tracks]\nred = [[0, 0, 'step', 'cue'], [4, 1, 'step', 'cue'], [4.125, 0, 'step', 'cue'], [4.25, 0.5]]\

@@ -27,7 +27,7 @@ use shadepad_sketch::error::{Error, Result};
 use shadepad_sketch::model::Camera;
 use shadepad_sketch::plan::Control;
 use shadepad_sketch::project::Edit;
-use shadepad_sketch::timeline::{Cues, Easing, Keyframe, Selection, Take, Timeline, Tracks, orbit};
+use shadepad_sketch::timeline::{Cues, Easing, Keyframe, Selection, Take, Timeline, Track, Tracks, orbit};
 
 use self::axis::View;
 use self::cues::CueEditor;
@@ -372,6 +372,11 @@ impl TimelinePanel {
         let new = keyframes_at(beat, control, model.controls(), timeline);
         // A control with keyframes ignores cues, so its first one brings along what those did to it.
         let cued = engine.project.data().cues_as_keyframes(control, plan);
+        let new = new.map(|name, keyframe| {
+            let Some(track) = cued.of_track(name) else { return Some(keyframe) };
+            let easing = if jumps_after(track, beat) { Easing::Step } else { keyframe.easing };
+            Some(Keyframe { easing, is_cued: track.keyframe_at(beat).is_some(), ..keyframe })
+        });
         self.layout.open |= timeline.tracks.is_empty();
         (self.spans.selected, self.take.selected) = (None, None);
         self.keyframes.active_track = None;
@@ -399,6 +404,13 @@ pub(crate) fn keyframes_at(beat: f64, control: &Control, controls: &Controls, ti
         keyframes.add(&timeline.name_of(control, index), [Keyframe { is_cued, ..Keyframe::new(beat, value, easing) }]);
     }
     keyframes
+}
+
+/// Whether the track's next keyframe after `beat` is reached by a jump.
+fn jumps_after(track: &Track, beat: f64) -> bool {
+    let passed = track.within([f64::MIN, beat]);
+    let ends = passed.last().zip(track.keyframes().get(passed.len()));
+    ends.is_some_and(|(last, next)| last.easing == Easing::Step && last.value != next.value)
 }
 
 /// A line of widgets that is cut off at its end.
