@@ -2,6 +2,7 @@
 
 use shadepad_sketch::error::{Error, Result, first_error};
 use shadepad_sketch::files::{self, Texts};
+use shadepad_sketch::model::ConstantValues;
 
 use super::snapshot::Snapshot;
 use crate::build::Usage;
@@ -15,13 +16,13 @@ pub struct EarlierBuilds {
 }
 
 impl EarlierBuilds {
-    /// A render graph of `texts` with the snapshot's values, which a player on the same device can run.
-    pub fn build(&mut self, Snapshot { gpu, mut request, input, .. }: Snapshot, texts: &Texts) -> Result<Graph> {
+    /// A render graph of `texts`, which a player on the snapshot's device can run.
+    pub fn build(&mut self, snapshot: Snapshot, texts: &Texts, constants: ConstantValues) -> Result<Graph> {
+        let Snapshot { gpu, mut request, .. } = snapshot;
         request.source.unsaved = files::by_identity(texts);
+        request.overrides.constants = constants;
         let (files, cache) = (request.source.files(), std::mem::take(&mut self.cache));
         let mut sketch = Loaded::new(gpu, request, files, cache, Usage::Copy).map_err(first_error)?;
-        sketch.player.input = input;
-        sketch.update_constants()?;
         self.cache = sketch.cache;
         sketch.player.take_graph().ok_or_else(|| Error::new("no sketch is running"))
     }

@@ -57,8 +57,8 @@ impl Comparison {
         self.graph.or_else(|| self.player?.take_graph())
     }
 
-    /// Begins what `current` is about to begin, with the same time and input.
-    pub(super) fn begin(&mut self, current: &Player, draw: &Draw) {
+    /// Begins what `current` is about to begin, with the same time and input but for the `values`.
+    pub(super) fn begin(&mut self, current: &Player, draw: &Draw, values: Values) {
         match (self.graph.take(), &mut self.player) {
             (Some(graph), Some(player)) => _ = player.install(graph),
             (Some(graph), None) => {
@@ -69,9 +69,7 @@ impl Comparison {
         }
         let Some(player) = &mut self.player else { return };
         player.input = draw.input.clone();
-        if let Compared::Values { values, .. } = &self.with {
-            player.input.controls.values.clone_from(values);
-        }
+        player.input.controls.values = values;
         if let Some(reset) = &draw.reset {
             player.renderer.reset(reset.clone());
         }

@@ -7,6 +7,7 @@ use chrono::{DateTime, Local};
 use shadepad_sketch::dialect::first_change;
 use shadepad_sketch::files::Texts;
 use shadepad_sketch::plan::Plan;
+use shadepad_sketch::values::Values;
 
 use super::comparison::{Compared, Comparison};
 use crate::player::Player;
@@ -27,6 +28,8 @@ pub struct History {
     /// The number of the version that plays.
     pub current: u32,
     pub comparison: Option<Comparison>,
+    /// The values that have become defaults by being written into the source. For earlier builds they are still values.
+    written: Values,
     /// While the current version is new: when it came, and when the burst of builds that it ends began.
     burst: Option<[Instant; 2]>,
     /// The frames that the player had drawn when the current version came.
@@ -63,6 +66,9 @@ impl History {
     /// Call this before `graph`, a build of `texts`, is installed. The version that it replaces is due a thumbnail.
     pub(super) fn expect_build(&mut self, player: &Player, graph: &Graph, texts: &Texts) {
         self.take_due_thumbnail(player);
+        if let Some(old) = player.plan() {
+            self.note_written_values([&old, &graph.plan], &player.input.controls.values);
+        }
         let has_drawn = self.has_drawn(player);
         self.frames_before = player.renderer.frames_drawn();
         if !has_drawn || self.version(self.current).is_none_or(|version| version.texts == *texts) {
@@ -74,6 +80,28 @@ impl History {
         } else if let Ok(screen) = player.screen() {
             self.set_thumbnail(self.current, player, screen);
         }
+    }
+
+    fn note_written_values(&mut self, [old, new]: [&Plan; 2], values: &Values) {
+        for control in new.settings().filter(|it| old.control(&it.name).is_some_and(|old| old.default != it.default)) {
+            match values.tweaked(control).filter(|value| control.is_default(value)) {
+                Some(value) => self.written.set(control, value.into()),
+                None => self.written.reset(control),
+            }
+        }
+    }
+
+    /// The values for the other side of the comparison, given the `current` ones.
+    pub fn compared_values(&self, current: &Values) -> Option<Values> {
+        let comparison = self.comparison.as_ref()?;
+        if let Compared::Values { values, .. } = &comparison.with {
+            return Some(values.clone());
+        }
+        let mut values = current.clone();
+        for control in comparison.graph()?.plan.settings().filter(|control| current.tweaked(control).is_none()) {
+            values.copy_control_from(control, &self.written);
+        }
+        Some(values)
     }
 
     /// Call this before each frame. The thumbnail waits until the new build has been seen, which it would delay.

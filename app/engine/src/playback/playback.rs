@@ -531,8 +531,9 @@ impl Playback {
     }
 
     fn begin(&mut self, draw: Draw) {
-        if let Some(comparison) = &mut self.history.comparison {
-            comparison.begin(&self.player, &draw);
+        let values = self.history.compared_values(&draw.input.controls.values);
+        if let Some((comparison, values)) = self.history.comparison.as_mut().zip(values) {
+            comparison.begin(&self.player, &draw, values);
         }
         let Draw { input, mode, purpose, reset } = draw;
         if let Some(reset) = reset {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use egui::{Color32, ColorImage, Context, TextureHandle, TextureOptions};
 use shadepad_engine::Engine;
 use shadepad_engine::explore::{Mask, Number, Pixels};
+use shadepad_sketch::files::Texts;
 use shadepad_sketch::values::Values;
 
 use super::worker::Job;
@@ -33,14 +34,14 @@ pub(crate) struct Images {
     /// What the latest job of each kind was for.
     highlighted: Option<(Number, u64)>,
     variations_frame: u64,
-    /// By preset: its values, the build and the frame.
-    drawn_presets: HashMap<String, (Values, u32, u64)>,
+    /// By preset: its values, the code and the frame. A build's number would not do, as typing reuses that.
+    drawn_presets: HashMap<String, (Values, Texts, u64)>,
 }
 
 impl Images {
     /// The most urgent job, if any image is out of date.
     pub(super) fn next_job(&mut self, engine: &Engine) -> Option<Job> {
-        let (frame, build) = (engine.playback.player.renderer.frames_drawn(), engine.playback.history.current);
+        let (frame, texts) = (engine.playback.player.renderer.frames_drawn(), &engine.sketch.texts);
         if let Some(number) = &self.hovered
             && self.highlighted.replace((number.clone(), frame)) != self.highlighted
         {
@@ -55,9 +56,9 @@ impl Images {
             let values = &data.adjusted(preset.values.clone(), plan);
             // A thumbnail moves only while the pointer is over it.
             let is_current =
-                |it: &(Values, u32, u64)| (&it.0, it.1) == (values, build) && (it.2 == frame || !is_hovered);
+                |it: &(Values, Texts, u64)| (&it.0, &it.1) == (values, texts) && (it.2 == frame || !is_hovered);
             if !self.drawn_presets.get(name).is_some_and(is_current) {
-                self.drawn_presets.insert(name.clone(), (values.clone(), build, frame));
+                self.drawn_presets.insert(name.clone(), (values.clone(), texts.clone(), frame));
                 return Some(Job::PresetImage(name.clone(), values.clone()));
             }
         }

@@ -31,7 +31,7 @@ impl Kind {
             Job::Rank(_) => Self::Rank,
             Job::Vary { .. } => Self::Vary,
             Job::Fit { .. } => Self::Fit,
-            Job::Compare(..) | Job::Rebuild(..) => Self::Compare,
+            Job::Compare(..) | Job::RebuildValues(..) | Job::RebuildVersion(..) => Self::Compare,
             Job::Mask(_) | Job::RedrawVariations | Job::PresetImage(..) => Self::Refresh,
         }
     }

@@ -25,18 +25,21 @@ impl Wipe {
     /// The job that gives other values the current code, or an earlier build the current constants, if one is due.
     pub(super) fn next_job(&mut self, engine: &Engine) -> Option<Job> {
         let (history, known) = (&engine.playback.history, self.constants.take());
-        let with = &history.comparison.as_ref()?.with;
-        if let Compared::Values { .. } = with {
+        if let Compared::Values { name, values } = &history.comparison.as_ref()?.with {
             let is_outdated = self.texts != engine.sketch.texts;
             return is_outdated.then(|| {
                 self.note_code(engine);
-                Job::Rebuild(with.clone(), self.texts.clone())
+                Job::RebuildValues(name.clone(), values.clone())
             });
         }
         let (version, plan) = history.compared_build()?;
         let known = known.filter(|(number, _)| *number == version.number);
         let (_, values) =
             self.constants.insert(known.unwrap_or_else(|| (version.number, plan.constant_values.clone())));
-        engine.controls().update_constants(plan, values).then(|| Job::Rebuild(with.clone(), version.texts.clone()))
+        let mut controls = engine.controls().clone();
+        controls.values = history.compared_values(&controls.values)?;
+        controls
+            .update_constants(plan, values)
+            .then(|| Job::RebuildVersion(version.number, version.texts.clone(), values.clone()))
     }
 }

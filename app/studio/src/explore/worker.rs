@@ -13,6 +13,7 @@ use shadepad_engine::playback::Compared;
 use shadepad_engine::render::{Graph, Region};
 use shadepad_sketch::error::{Result, catch_panic};
 use shadepad_sketch::files::Texts;
+use shadepad_sketch::model::ConstantValues;
 use shadepad_sketch::plan::Plan;
 use shadepad_sketch::threads;
 use shadepad_sketch::values::Values;
@@ -31,8 +32,10 @@ pub(super) enum Job {
         free: Vec<String>,
     },
     Compare(String, Values),
-    /// Builds the other side of the wipe again, from these texts.
-    Rebuild(Compared, Texts),
+    /// Builds the values that are being compared into the current code.
+    RebuildValues(String, Values),
+    /// Builds the version with this number again, with other constants.
+    RebuildVersion(u32, Texts, ConstantValues),
     Mask(Number),
     /// Draws the latest variations again, at the snapshot's time.
     RedrawVariations,
@@ -164,12 +167,13 @@ impl State {
                 let graph = Box::new(open(snapshot)?.graph_with(&values)?);
                 report(Report::Graph(Compared::Values { name, values }, graph));
             }
-            Job::Rebuild(with, texts) => {
-                let graph = match &with {
-                    Compared::Build(_) => earlier_builds.build(snapshot, &texts)?,
-                    Compared::Values { values, .. } => open(snapshot)?.graph_with(values)?,
-                };
-                report(Report::Rebuilt(with, Box::new(graph)));
+            Job::RebuildValues(name, values) => {
+                let graph = Box::new(open(snapshot)?.graph_with(&values)?);
+                report(Report::Rebuilt(Compared::Values { name, values }, graph));
+            }
+            Job::RebuildVersion(number, texts, constants) => {
+                let graph = Box::new(earlier_builds.build(snapshot, &texts, constants)?);
+                report(Report::Rebuilt(Compared::Build(number), graph));
             }
             Job::Mask(number) => {
                 let mask = explore::affected_pixels(open(snapshot)?, &number)?;

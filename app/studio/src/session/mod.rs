@@ -231,7 +231,7 @@ impl Session {
         for written in applied.into_iter().rev().chain(others) {
             if written.follow_build(&mut self.engine, workspace)? {
                 has_changed = true;
-                saves |= written.saves(&self.engine.sketch.texts);
+                saves |= written.saves(&self.engine.sketch.texts, workspace);
             }
         }
         if saves && !is_saved {

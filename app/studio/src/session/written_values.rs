@@ -67,9 +67,12 @@ impl WrittenValues {
         self.is_applied
     }
 
-    /// Whether `texts` are to be saved, as they are just what this edit or its Undo has left.
-    pub(super) fn saves(&self, texts: &Texts) -> bool {
-        self.is_saved && self.after.iter().chain([&self.before]).any(|(own, _)| own == texts)
+    /// Whether `texts` are to be saved, as they are just what this edit or its Undo has left. The same text stays unsaved
+    /// if it has come back in another way, as from the history of builds.
+    pub(super) fn saves(&self, texts: &Texts, workspace: &Workspace) -> bool {
+        self.is_saved
+            && workspace.has_edit(self.edit) == self.is_applied
+            && self.after.iter().chain([&self.before]).any(|(own, _)| own == texts)
     }
 }
 

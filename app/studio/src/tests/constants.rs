@@ -232,6 +232,26 @@ fn one_undo_takes_values_back_out_of_the_source() {
 }
 
 #[test]
+fn the_build_before_values_were_written_has_them_in_a_wipe_and_is_restored_as_unsaved_text() {
+    let code = super::shader("#define RED 0.2\nuniform float green = 0.2;", "RED, green, 0, 1");
+    let mut fixture = Fixture::open(&[("a.frag", &code), (VALUES, "format = 1\nvalues = { RED = 0.8, green = 0.6 }")]);
+    let has_default = |fixture: &Fixture, red: f32| {
+        fixture.studio().session.engine.sketch.plan.as_ref().unwrap().controls["RED"].default[0] as f32 == red
+    };
+    fixture.pause();
+    fixture.command(Command::WriteValues);
+    fixture.wait("the new default", |fixture| has_default(fixture, 0.8) && !fixture.read(VALUES).contains("green"));
+    fixture.click("History");
+    fixture.click("Compare with build 1");
+    fixture.wait("the wipe", |fixture| fixture.studio().session.engine.playback.history.compared().is_some());
+    fixture.sees(super::SPOT, [204, 153, 0]);
+    fixture.click("Restore build 1");
+    fixture.wait("the old default", |fixture| has_default(fixture, 0.2));
+    fixture.rest();
+    assert!(fixture.read("a.frag").contains("RED 0.8") && fixture.text("a.frag") == code);
+}
+
+#[test]
 fn shortcuts_do_nothing_behind_a_dialog() {
     let values = "format = 1\n[presets.other.values]\nRED = 1.0";
     let mut fixture =
