@@ -19,19 +19,18 @@ struct Displaced {
 impl DisplacedValues {
     /// The edit of the saved `values` that follows from a constant's change in the source.
     pub(super) fn edit_for_new_default(&mut self, [old, new]: [&Control; 2], values: &Values) -> (Edit, EditSource) {
-        let reset = Edit::ResetValue(old.name.clone());
-        match (values.tweaked(old), self.0.get(&old.name)) {
-            (Some(value), _) => {
-                self.0.insert(old.name.clone(), Displaced { default: old.default.clone(), value: value.to_vec() });
-                // The edit may be another editor's, so the window's Undo must be able to bring another value back too.
-                (reset, if new.is_default(value) { EditSource::Text } else { EditSource::Controller })
-            }
-            (None, Some(displaced)) if displaced.default == new.default => {
-                let restore = Edit::set_control(new, &displaced.value);
-                self.0.remove(&old.name);
-                (restore, EditSource::Text)
-            }
-            _ => (reset, EditSource::Text),
+        let value = values.tweaked(old);
+        // A value that the text now holds anyway does not stand in the way of an earlier one.
+        let is_kept = value.is_none_or(|value| new.is_default(value));
+        let earlier = self.0.get(&old.name).filter(|earlier| is_kept && earlier.default == new.default);
+        let restore = earlier.map(|earlier| Edit::set_control(new, &earlier.value));
+        if let Some(value) = value {
+            self.0.insert(old.name.clone(), Displaced { default: old.default.clone(), value: value.to_vec() });
+        } else if restore.is_some() {
+            self.0.remove(&old.name);
         }
+        // The edit may be another editor's, so the window's Undo must be able to bring any other value back too.
+        let source = if is_kept { EditSource::Text } else { EditSource::Controller };
+        (restore.unwrap_or_else(|| Edit::ResetValue(old.name.clone())), source)
     }
 }

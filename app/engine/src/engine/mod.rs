@@ -414,6 +414,11 @@ impl Engine {
         }
     }
 
+    /// Call this when the values are written into the source, which is to leave them as they are.
+    pub fn forget_displaced_values(&mut self) {
+        self.displaced_values = DisplacedValues::default();
+    }
+
     /// Whether the values file has changed on disk since the last call, so that the project should be reloaded.
     pub fn take_values_file_change(&self) -> bool {
         self.has_values_file_changed.swap(false, Ordering::Relaxed)

@@ -425,6 +425,7 @@ impl Session {
         let texts = texts.ok_or_else(|| Error::new("the text has changed since the last build; compile it first"))?;
         let saves = !self.editor.has_unsaved_text() && !self.is_built_in();
         if self.editor.restore(&texts) {
+            self.engine.forget_displaced_values();
             self.written_values.push(WrittenValues::new(&self.engine, &self.editor.workspace, saves));
             self.engine.apply_from(Edit::KeepDefaultsInPresets, EditSource::Text)?;
             self.commit();

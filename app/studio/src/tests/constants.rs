@@ -252,6 +252,35 @@ fn the_build_before_values_were_written_has_them_in_a_wipe_and_is_restored_as_un
 }
 
 #[test]
+fn undoing_the_restore_of_a_build_from_before_values_were_written_brings_back_later_values() {
+    let code = super::shader(
+        "#define RED 0.25\n#define LIT\n#ifdef LIT\nfloat lit() { return 1.0; }\n\
+                              #else\nfloat lit() { return 0.0; }\n#endif",
+        "RED, lit(), 0, 1",
+    );
+    let mut fixture = Fixture::open(&[("a.frag", &code), (VALUES, "format = 1\nvalues = { RED = 0.5, LIT = false }")]);
+    let wait_for_default = |fixture: &mut Fixture, red: f64| {
+        fixture.wait("the default", |it| {
+            it.studio().session.engine.sketch.plan.as_ref().unwrap().controls["RED"].default == [red]
+        });
+        fixture.run_steps(3);
+    };
+    fixture.command(Command::WriteValues);
+    wait_for_default(&mut fixture, 0.5);
+    for (name, value) in [("RED", 0.75), ("LIT", 1.0)] {
+        let assignment = shadepad_sketch::values::Assignment { name: name.into(), values: vec![value] };
+        fixture.command(Command::Edit(shadepad_sketch::project::Edit::SetValue(assignment)));
+    }
+    fixture.click("History");
+    fixture.click("Restore build 1");
+    wait_for_default(&mut fixture, 0.25);
+    fixture.command(Command::Undo);
+    wait_for_default(&mut fixture, 0.5);
+    assert_eq!([fixture.value("RED"), fixture.value("LIT")], [[0.75], [1.0]]);
+    assert!(fixture.read(VALUES).contains("RED = 0.75") && fixture.read(VALUES).contains("LIT = true"));
+}
+
+#[test]
 fn shortcuts_do_nothing_behind_a_dialog() {
     let values = "format = 1\n[presets.other.values]\nRED = 1.0";
     let mut fixture =
